@@ -1,0 +1,99 @@
+use std::cell::RefCell;
+use std::convert::Infallible;
+
+use super::container::{Writer, invalid};
+use super::{Bundle, Layout, Linear, Norm, StepLayout, Weights, WordTable};
+use crate::Result;
+use crate::model::HeadStep;
+use crate::text::ngrams::BUCKETS;
+
+impl Bundle<'_> {
+    /// The file's bytes. The same bundle always gives the same ones.
+    pub fn to_bytes(&self) -> Result<Vec<u8>> {
+        let shared = RefCell::new(Writer::default());
+        let Ok(_) = self.encoder.convert::<_, _, _, Infallible>(
+            (),
+            |name, layer| {
+                linear(&mut shared.borrow_mut(), name, layer);
+                Ok(())
+            },
+            |name, layer| {
+                norm(&mut shared.borrow_mut(), name, layer);
+                Ok(())
+            },
+        );
+        let mut file = shared.into_inner();
+        self.write_embeddings(&mut file);
+        let layout =
+            Layout { word_bits: self.encoder.embeddings.words.bits, head: self.write_head(&mut file) };
+        if let Some(ngrams) = &self.ngrams {
+            file.list("ngrams.rarity", &ngrams.rarity);
+            file.add("ngrams.weights", &[BUCKETS, ngrams.scales.len()], &ngrams.weights);
+            file.list("ngrams.scales", &ngrams.scales);
+        }
+        file.list("familiarity.mean", &self.familiarity.mean);
+        file.list("familiarity.whitening", &self.familiarity.whitening);
+        file.list("familiarity.limit", &[self.familiarity.limit]);
+        file.list("seen", &self.seen);
+        file.list("tokeniser", self.tokeniser.as_bytes());
+        let unwritable = |error: serde_json::Error| invalid(error.to_string());
+        file.list("manifest", &serde_json::to_vec(&self.manifest).map_err(unwritable)?);
+        file.list("layout", &serde_json::to_vec(&layout).map_err(unwritable)?);
+        file.finish()
+    }
+
+    fn write_embeddings(&self, file: &mut Writer) {
+        let (config, tables) = (&self.encoder.config, &self.encoder.embeddings);
+        let WordTable { width, bits, ref values, ref scales } = tables.words;
+        file.add("words.values", &[config.vocabulary, WordTable::row_bytes(width, bits)], values);
+        file.add("words.scales", &[config.vocabulary, width.div_ceil(WordTable::GROUP)], scales);
+        file.add("positions", &[config.positions, width], &tables.positions);
+        file.add("segments", &[config.segments, width], &tables.segments);
+    }
+
+    fn write_head(&self, file: &mut Writer) -> Vec<StepLayout> {
+        let mut layout = Vec::new();
+        for step in &self.head.steps {
+            let name = format!("head.{}", layout.len());
+            layout.push(match step {
+                HeadStep::Linear(dense, activation) => {
+                    let outputs = dense.bias.len();
+                    file.add(
+                        format!("{name}.weights"),
+                        &[outputs, dense.weights.len() / outputs],
+                        &dense.weights,
+                    );
+                    file.list(format!("{name}.bias"), &dense.bias);
+                    StepLayout::Linear { outputs, activation: *activation }
+                }
+                HeadStep::Norm(layer) => {
+                    norm(file, &name, layer);
+                    StepLayout::Norm
+                }
+                HeadStep::UnitLength => StepLayout::UnitLength,
+                HeadStep::Dropout(_) => continue,
+            });
+        }
+        layout
+    }
+}
+
+fn linear(file: &mut Writer, name: &str, layer: &Linear) {
+    let part = |part| format!("{name}.{part}");
+    let shape = [layer.shape.outputs, layer.shape.inputs];
+    match &layer.weights {
+        Weights::Wide(values) => file.add(part("wide"), &shape, values),
+        Weights::Narrow(narrow) => {
+            file.add(part("values"), &shape, &narrow.values);
+            file.list(part("scales"), &narrow.scales);
+            file.list(part("input_shift"), &narrow.input_shift);
+            file.list(part("input_gain"), &narrow.input_gain);
+        }
+    }
+    file.list(part("bias"), &layer.bias);
+}
+
+fn norm(file: &mut Writer, name: &str, layer: &Norm) {
+    file.list(format!("{name}.gain"), &layer.gain);
+    file.list(format!("{name}.bias"), &layer.bias);
+}

@@ -1,0 +1,308 @@
+//! Cleans a post word by word, so that each word of the result maps back to the original.
+//!
+//! Case and accents are left to the tokeniser, since folding them here damages Cyrillic and Turkish.
+
+use std::ops::Range;
+
+use serde::{Deserialize, Serialize};
+use unicode_segmentation::UnicodeSegmentation;
+
+/// What stands in for a link, a mention and a hashtag's `#`.
+pub const PLACEHOLDERS: [&str; 3] = [LINK, MENTION, HASHTAG];
+const LINK: &str = "[URL]";
+const MENTION: &str = "[USER]";
+const HASHTAG: &str = "[HASHTAG]";
+
+/// A text with fewer letters and digits, or fewer words, makes no claim to judge.
+const MIN_LETTERS: usize = 10;
+const MIN_WORDS: usize = 3;
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Replace {
+    Keep,
+    Drop,
+    Placeholder,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Hashtags {
+    Keep,
+    /// `#tag` becomes `tag`.
+    Word,
+    /// As `Word` inside a sentence; the run of hashtags that ends a post is dropped.
+    DropTrailing,
+    /// `#tag` becomes `[HASHTAG] tag`.
+    Placeholder,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Emoji {
+    Keep,
+    Drop,
+    Name,
+}
+
+/// How texts are cleaned. The settings travel in the bundle.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Normaliser {
+    pub links: Replace,
+    pub mentions: Replace,
+    pub hashtags: Hashtags,
+    pub emoji: Emoji,
+    pub collapse_punctuation: bool,
+    pub decode_entities: bool,
+}
+
+impl Default for Normaliser {
+    fn default() -> Self {
+        Self {
+            links: Replace::Drop,
+            mentions: Replace::Drop,
+            hashtags: Hashtags::DropTrailing,
+            emoji: Emoji::Name,
+            collapse_punctuation: true,
+            decode_entities: true,
+        }
+    }
+}
+
+/// How much of a text is left to judge once links, mentions and symbols are set aside.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Substance {
+    Empty,
+    LinkOnly,
+    TooShort,
+    Enough,
+}
+
+/// One whitespace-separated word of the original and what became of it, as byte ranges.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Word {
+    pub original: Range<usize>,
+    pub normalised: Range<usize>,
+}
+
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Normalised {
+    pub text: String,
+    /// The words that left something in `text`, in order.
+    pub words: Vec<Word>,
+    /// The text without links, mentions, hashtags and emoji, whatever the settings.
+    pub prose: String,
+    pub substance: Substance,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+enum Kind {
+    Link,
+    Mention,
+    Hashtag,
+    Emoji(&'static str),
+    Plain,
+}
+
+struct Piece {
+    kind: Kind,
+    text: String,
+    original: Range<usize>,
+}
+
+impl Normaliser {
+    pub fn uses_placeholders(&self) -> bool {
+        self.links == Replace::Placeholder
+            || self.mentions == Replace::Placeholder
+            || self.hashtags == Hashtags::Placeholder
+    }
+
+    pub fn normalise(&self, text: &str) -> Normalised {
+        let pieces = self.split(text);
+        // A post made only of hashtags keeps them: they are all that it says.
+        let trailing_from = pieces
+            .iter()
+            .rposition(|piece| piece.kind == Kind::Plain && has_letters(&piece.text))
+            .map_or(pieces.len(), |last| last + 1);
+        let mut out = String::with_capacity(text.len());
+        let mut words: Vec<Word> = Vec::new();
+        let mut previous_stands_alone = false;
+        for (index, piece) in pieces.iter().enumerate() {
+            let Some((prefix, body)) = self.render(piece, index >= trailing_from) else {
+                previous_stands_alone = true;
+                continue;
+            };
+            let stands_alone = !matches!(piece.kind, Kind::Plain | Kind::Hashtag);
+            let same_word = words.last().is_some_and(|word| word.original == piece.original);
+            let joins = same_word && !previous_stands_alone && piece.kind == Kind::Plain;
+            if !out.is_empty() && !joins {
+                out.push(' ');
+            }
+            if !same_word {
+                let original = piece.original.clone();
+                words.push(Word { original, normalised: out.len()..out.len() });
+            }
+            if let Some(prefix) = prefix {
+                out.push_str(prefix);
+                out.push(' ');
+            }
+            self.push(&mut out, body, piece.kind);
+            if let Some(word) = words.last_mut() {
+                word.normalised.end = out.len();
+            }
+            previous_stands_alone = stands_alone;
+        }
+        let plain = pieces.iter().filter(|piece| piece.kind == Kind::Plain);
+        let prose = plain.map(|piece| piece.text.as_str()).collect::<Vec<_>>().join(" ");
+        let substance = self.substance(&pieces, trailing_from);
+        Normalised { text: out, words, prose, substance }
+    }
+
+    fn split(&self, text: &str) -> Vec<Piece> {
+        let mut pieces = Vec::new();
+        for word in text.split_whitespace() {
+            let start = word.as_ptr().addr() - text.as_ptr().addr();
+            let mut visible = match self.decode_entities {
+                true => html_escape::decode_html_entities(word),
+                false => word.into(),
+            };
+            if visible.contains(is_invisible) {
+                visible = visible.replace(is_invisible, "").into();
+            }
+            // An entity such as `&nbsp;` can put a space inside the word.
+            for part in visible.split_whitespace() {
+                split_word(part, |kind, text| {
+                    let original = start..start + word.len();
+                    pieces.push(Piece { kind, text: text.to_owned(), original });
+                });
+            }
+        }
+        pieces
+    }
+
+    /// A piece's optional placeholder prefix and its body, or nothing if it is dropped.
+    fn render<'a>(&self, piece: &'a Piece, trailing: bool) -> Option<(Option<&str>, &'a str)> {
+        let text = piece.text.as_str();
+        let replace = |setting, placeholder| match setting {
+            Replace::Keep => Some((None, text)),
+            Replace::Drop => None,
+            Replace::Placeholder => Some((None, placeholder)),
+        };
+        match piece.kind {
+            Kind::Link => replace(self.links, LINK),
+            Kind::Mention => replace(self.mentions, MENTION),
+            Kind::Hashtag => match self.hashtags {
+                Hashtags::Keep => Some((None, text)),
+                Hashtags::DropTrailing if trailing => None,
+                Hashtags::Word | Hashtags::DropTrailing => Some((None, &text[1..])),
+                Hashtags::Placeholder => Some((Some(HASHTAG), &text[1..])),
+            },
+            Kind::Emoji(name) => match self.emoji {
+                Emoji::Keep => Some((None, text)),
+                Emoji::Drop => None,
+                Emoji::Name => Some((None, name)),
+            },
+            Kind::Plain => Some((None, text)),
+        }
+    }
+
+    fn push(&self, out: &mut String, body: &str, kind: Kind) {
+        if kind != Kind::Plain || !self.collapse_punctuation {
+            return out.push_str(body);
+        }
+        let mut previous = None;
+        for c in body.chars() {
+            if previous != Some(c) || !is_punctuation(c) {
+                out.push(c);
+            }
+            previous = Some(c);
+        }
+    }
+
+    fn substance(&self, pieces: &[Piece], trailing_from: usize) -> Substance {
+        let (mut letters, mut words) = (0, 0);
+        for (index, piece) in pieces.iter().enumerate() {
+            let read = self.render(piece, index >= trailing_from).is_some();
+            if read && matches!(piece.kind, Kind::Plain | Kind::Hashtag) {
+                letters += piece.text.chars().filter(|c| c.is_alphanumeric()).count();
+                // Counts each ideograph, in scripts that are written without spaces.
+                words += piece.text.unicode_words().count();
+            }
+        }
+        if pieces.is_empty() {
+            Substance::Empty
+        } else if letters == 0 && pieces.iter().any(|piece| piece.kind == Kind::Link) {
+            Substance::LinkOnly
+        } else if letters < MIN_LETTERS || words < MIN_WORDS {
+            Substance::TooShort
+        } else {
+            Substance::Enough
+        }
+    }
+}
+
+/// Cuts one word into links, mentions, hashtags, emoji and the plain text between them.
+fn split_word(word: &str, mut emit: impl FnMut(Kind, &str)) {
+    let (mut plain_from, mut at) = (0, 0);
+    let mut after_letter = false;
+    while let Some(cluster) = word[at..].graphemes(true).next() {
+        match special_at(&word[at..], cluster, after_letter) {
+            Some((kind, length)) => {
+                if plain_from < at {
+                    emit(Kind::Plain, &word[plain_from..at]);
+                }
+                emit(kind, &word[at..at + length]);
+                at += length;
+                plain_from = at;
+                after_letter = false;
+            }
+            None => {
+                at += cluster.len();
+                after_letter = has_letters(cluster);
+            }
+        }
+    }
+    if plain_from < at {
+        emit(Kind::Plain, &word[plain_from..]);
+    }
+}
+
+fn special_at(rest: &str, cluster: &str, after_letter: bool) -> Option<(Kind, usize)> {
+    if !cluster.is_ascii() {
+        return emojis::get(cluster).map(|emoji| (Kind::Emoji(emoji.name()), cluster.len()));
+    }
+    let starts =
+        |prefix: &str| rest.get(..prefix.len()).is_some_and(|head| head.eq_ignore_ascii_case(prefix));
+    let bare_link = || ["www.", "t.co/", "pic.twitter.com/", "pic.x.com/"].into_iter().any(starts);
+    if starts("http://") || starts("https://") || (!after_letter && bare_link()) {
+        // Text in a script without spaces can follow a link directly.
+        let ends = |c: char| c >= '\u{2e80}' || matches!(c, '"' | '<' | '>');
+        return Some((Kind::Link, rest.find(ends).unwrap_or(rest.len())));
+    }
+    let (kind, continues): (Kind, fn(&str) -> bool) = match cluster {
+        "@" if !after_letter => (Kind::Mention, |g| g == "_" || (g.is_ascii() && has_letters(g))),
+        "#" if !after_letter => (Kind::Hashtag, |g| g == "_" || has_letters(g)),
+        _ => return None,
+    };
+    let name: usize = rest[1..].graphemes(true).take_while(|g| continues(g)).map(str::len).sum();
+    // "#1" is a rank, not a tag.
+    let is_name = rest[1..1 + name].chars().any(|c| !c.is_ascii_digit());
+    is_name.then_some((kind, 1 + name))
+}
+
+fn has_letters(text: &str) -> bool {
+    text.chars().any(char::is_alphanumeric)
+}
+
+fn is_punctuation(c: char) -> bool {
+    c.is_ascii_punctuation() || matches!(c, '¡' | '¿' | '؟' | '،' | '—' | '–' | '…' | '。' | '！' | '？')
+}
+
+/// Characters that show nothing, so that a text with them reads as the text without.
+/// The joiners stay: emoji and Persian need them.
+fn is_invisible(c: char) -> bool {
+    (c.is_control() && !c.is_whitespace())
+        || matches!(c, '\u{ad}' | '\u{200b}' | '\u{200e}' | '\u{200f}' | '\u{feff}')
+        || matches!(c, '\u{202a}'..='\u{202e}' | '\u{2060}'..='\u{2069}')
+}

@@ -1,0 +1,74 @@
+//! From what the model read to what a user is told.
+
+mod corrections;
+pub(crate) mod explain;
+mod familiarity;
+mod judge;
+mod reading;
+
+use serde::{Serialize, Serializer};
+
+pub(crate) use corrections::Signature;
+pub use corrections::{Correction, Corrections, MAX_CORRECTIONS};
+pub use familiarity::Familiarity;
+pub use judge::{Judge, choose_label};
+pub use reading::Reading;
+pub(crate) use reading::suspicion;
+
+/// The result for one text. Its JSON form is the same from the command and in JavaScript.
+#[derive(Debug, Clone, PartialEq, Serialize)]
+pub struct Verdict {
+    /// The text's number in the call, from 1, until the caller puts a row's id here.
+    pub id: String,
+    pub label: String,
+    /// 1 minus the probability of the benign label.
+    pub score: f32,
+    /// Each label's probability, in the model's order.
+    #[serde(serialize_with = "as_map")]
+    pub scores: Vec<(String, f32)>,
+    pub decision: Decision,
+    pub reasons: Vec<Reason>,
+    /// An ISO 639-1 code, or `und`.
+    pub language: String,
+    /// The nearest correction, where corrections changed this result.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub correction: Option<Correction>,
+    /// The words that drove the score, strongest first, where they were asked for.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub spans: Option<Vec<Span>>,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Decision {
+    Pass,
+    Review,
+    Flag,
+}
+
+/// What limits an answer, or changed it.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Reason {
+    Empty,
+    TooShort,
+    LinkOnly,
+    UntestedLanguage,
+    Unfamiliar,
+    Uncertain,
+    Correction,
+}
+
+/// A stretch of the original text. Offsets count UTF-16 units, as JavaScript's strings do.
+#[derive(Debug, Clone, PartialEq, Serialize)]
+pub struct Span {
+    pub start: usize,
+    pub end: usize,
+    pub text: String,
+    /// How far the log-odds of the score fall without it.
+    pub weight: f32,
+}
+
+fn as_map<S: Serializer>(scores: &[(String, f32)], serializer: S) -> Result<S::Ok, S::Error> {
+    serializer.collect_map(scores.iter().map(|(label, score)| (label, score)))
+}

@@ -1,0 +1,13 @@
+//! The `claimsift` command: data, recipes, training, evaluation and reports.
+
+pub mod commands;
+
+pub mod files;
+
+pub mod history;
+
+pub mod hub;
+
+pub mod metrics;
+
+pub mod models;
