@@ -1,0 +1,191 @@
+/** The public API of `claimsift.js` and of the npm package. */
+
+/** Where the encoder runs. */
+export type Backend = "wasm" | "webgpu";
+
+/** The two builds of the engine. Safari and Node 20 load only `simd`. */
+export type Build = "simd" | "relaxed-simd";
+
+export type Decision = "flag" | "review" | "pass";
+
+/** What limits an answer, or changed it. */
+export type Reason =
+  "empty" | "too_short" | "link_only" | "untested_language" | "unfamiliar" | "uncertain" | "correction";
+
+/** A text to label. Text and context may each have up to 200,000 bytes. */
+export type Post =
+  | string
+  | {
+      text: string;
+      /** Returned in the result. It is a string because tweet ids do not fit a number. */
+      id?: string | undefined;
+      /** What the text quotes or links to. Only a model trained with contexts reads it. */
+      context?: string | undefined;
+    };
+
+/** A text and its right label. */
+export interface Correction {
+  text: string;
+  label: string;
+  note?: string | undefined;
+  /** An http or https address; any other is refused. */
+  link?: string | undefined;
+}
+
+/** A stretch of the original text: `original.slice(start, end) === text`. */
+export interface Span {
+  start: number;
+  end: number;
+  text: string;
+  /** How far the log-odds of the score fall without it. */
+  weight: number;
+}
+
+/** The same as a line of `claimsift label --format jsonl`. */
+export interface Result {
+  /** The post's id, or its number in the call from 1. */
+  id: string;
+  /** As spelt in the training file; `ModelInfo.labels` has the name to display. */
+  label: string;
+  /** 1 minus the probability of the benign label: what a queue is sorted by. */
+  score: number;
+  scores: Record<string, number>;
+  decision: Decision;
+  reasons: Reason[];
+  /** An ISO 639-1 code, or `und`. */
+  language: string;
+  /** The nearest correction, where corrections changed this result. */
+  correction?: Correction;
+  /** With `explain`: the words that drove the score, strongest first. */
+  spans?: Span[];
+}
+
+export interface LabelInfo {
+  name: string;
+  display: string;
+  description: string;
+}
+
+/** What a model says about itself. A model is untrusted input, so show these strings as text. */
+export interface ModelInfo {
+  about: { name: string; description: string; terms: string; base_model: string };
+  labels: LabelInfo[];
+  /** The name of the label that needs no action. */
+  benign: string;
+  /** Cuts on the score. Where `label` is null, the label is the likeliest one. */
+  thresholds: { label: number | null; flag: number; review: number };
+  /** The share of texts that were not benign where the scores were calibrated. */
+  prevalence: number;
+  tested_languages: string[];
+  reads_context: boolean;
+}
+
+/** Bytes of the model received so far. `total` is undefined where the size is not known. */
+export interface Progress {
+  loaded: number;
+  total: number | undefined;
+}
+
+export interface LoadOptions {
+  /**
+   * `"tweets"` (the default), `"climate"`, the URL of a `.claimsift` file (in Node also a path), or
+   * its bytes. A downloaded model is verified and then kept in Cache Storage, for use offline.
+   */
+  model?: string | URL | Blob | ArrayBuffer | Uint8Array | undefined;
+  /**
+   * `"auto"` (the default) starts on wasm and moves to WebGPU if that proves faster here.
+   * `"webgpu"` accepts any adapter, a software one too. Without a working one, both use wasm.
+   */
+  backend?: Backend | "auto" | undefined;
+  /** Forces one build of the engine. The default is the fastest that loads. */
+  build?: Build | undefined;
+  /** The share of the feed that is expected not to be benign: 0.01 is 1%. The default is the model's own. */
+  prevalence?: number | undefined;
+  /** The most workers that a long list may use. Each holds a copy of the model. The default is up to 4. */
+  workers?: number | undefined;
+  onProgress?: ((progress: Progress) => void) | undefined;
+  /** Stops the loading. It has no effect on the loaded classifier. */
+  signal?: AbortSignal | undefined;
+}
+
+export interface CallOptions {
+  /** The call then rejects with the signal's reason, and work that has not begun is dropped. */
+  signal?: AbortSignal | undefined;
+}
+
+export interface LabelOptions extends CallOptions {
+  /** Adds `spans`. That runs the model once more for each word, so ask only for what is on screen. */
+  explain?: boolean | undefined;
+}
+
+/** Consecutive results of a list, with what it takes to judge them again. */
+export interface Batch {
+  /** The index in the list of the post that `results[0]` belongs to. */
+  start: number;
+  results: Result[];
+  /** Opaque, about 400 bytes a post. It is valid only for the same model, and is no storage format. */
+  readings: Uint8Array;
+}
+
+/**
+ * A loaded model. A call sees every `teach`, `setCorrections` and `setPrevalence` made before it,
+ * awaited or not. Short calls go ahead of a long list that is under way.
+ */
+export interface Classifier {
+  /** The one in use now. */
+  readonly backend: Backend;
+  readonly build: Build;
+  readonly model: ModelInfo;
+
+  label(post: Post, options?: LabelOptions): Promise<Result>;
+  /** One result for each post, in order. */
+  label(posts: readonly Post[], options?: LabelOptions): Promise<Result[]>;
+
+  /** Labels a long list, and yields its batches in order as they finish. Leaving the loop cancels. */
+  stream(posts: readonly Post[], options?: CallOptions): AsyncIterable<Batch>;
+
+  /**
+   * The same batches under the present corrections and prevalence. The encoder does not run, so this
+   * is quick enough to re-rank a whole queue after each correction.
+   */
+  rejudge(batches: readonly Batch[], options?: CallOptions): Promise<Batch[]>;
+
+  /** Adds corrections, up to 10,000 in all. Of two for one text the later holds. On an error none is added. */
+  teach(examples: readonly Correction[]): Promise<void>;
+
+  /** Replaces all corrections. A text that was in the earlier set is not encoded again. */
+  setCorrections(examples: readonly Correction[]): Promise<void>;
+
+  /** As `LoadOptions.prevalence`; undefined returns to the model's own. */
+  setPrevalence(prevalence: number | undefined): Promise<void>;
+
+  /** The token ids that the encoder gets for a post, one list for each window. */
+  tokenIds(post: Post): Promise<number[][]>;
+
+  /** Ends the workers. Calls under way, and later ones, reject. */
+  dispose(): void;
+}
+
+/**
+ * - `download`: a file could not be fetched.
+ * - `model`: the file is not a model that this version reads.
+ * - `input`: a text, correction or option was refused; the classifier is unharmed.
+ * - `unsupported`: this browser, or the page's Content Security Policy, cannot run the engine.
+ * - `worker`: a worker crashed, and so did its replacement.
+ * - `disposed`: the classifier was disposed of.
+ */
+export type ErrorCode = "download" | "model" | "input" | "unsupported" | "worker" | "disposed";
+
+/** Every rejection but an abort. The message names the cause and the remedy, and is fit to show. */
+export class ClaimsiftError extends Error {
+  override readonly name = "ClaimsiftError";
+  readonly code: ErrorCode;
+
+  constructor(code: ErrorCode, message: string) {
+    super(message);
+    this.code = code;
+  }
+}
+
+/** The type of `load`, which `./index.ts` exports with everything in this file. */
+export type Load = (options?: LoadOptions) => Promise<Classifier>;
