@@ -1,9 +1,13 @@
 //! Users' files on disk: tables in, whole files out.
 
+mod labelled;
+
 use std::io::Write;
 use std::path::Path;
 
 use anyhow::{Context, Result, bail};
+
+pub use labelled::LabelledFile;
 
 /// How to read a table. Every command that reads one takes these options.
 #[derive(Debug, Clone, Default, clap::Args)]
