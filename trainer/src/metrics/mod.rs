@@ -1,7 +1,17 @@
 //! Scores of predictions against true labels, defined as scikit-learn defines them.
 
+mod alarm;
+mod bootstrap;
+mod calibration;
 mod confusion;
 mod curve;
+mod evaluation;
+mod labelling;
 
+pub use alarm::Alarm;
+pub use bootstrap::{Interval, RESAMPLES};
+pub use calibration::{Bin, Reliability};
 pub use confusion::{Confusion, Scores};
-pub use curve::{CurvePoint, best_f1, precision_recall_curve};
+pub use curve::{CurvePoint, best_f1, precision_recall_curve, roc_auc};
+pub use evaluation::{Evaluation, FEED_PREVALENCE, Judged};
+pub use labelling::{Labelling, ScoreRow};
