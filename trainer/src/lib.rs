@@ -2,6 +2,8 @@
 
 pub mod commands;
 
+pub mod energy;
+
 pub mod files;
 
 pub mod history;
@@ -11,3 +13,5 @@ pub mod hub;
 pub mod metrics;
 
 pub mod models;
+
+pub mod report;

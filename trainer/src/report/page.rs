@@ -1,0 +1,166 @@
+//! The sections of `report.html`.
+
+use anyhow::Result;
+use serde_json::Value;
+
+use super::html::{definitions, element, section, styled_table, table};
+use super::tables::Cell;
+use super::{Judged, Report, plots};
+use crate::metrics::RESAMPLES;
+
+const MISTAKES_SHOWN: usize = 20;
+const EXCERPT_CHARS: usize = 500;
+
+pub fn render(report: &Report) -> Result<String> {
+    let kind = if report.training.is_some() { "Training report" } else { "Evaluation" };
+    let name = &report.model.name;
+    let title = if name.is_empty() { kind.to_owned() } else { format!("{kind}: {name}") };
+    let warning = report.warning().map(|warning| element("p class=warning", &format!("{warning}.")));
+    let body = [
+        element("h1", &title),
+        element("p", &report.model.description),
+        warning.unwrap_or_default(),
+        definitions("headlines", report.headlines()),
+        scores(report),
+        baselines(report).unwrap_or_default(),
+        groups(report).unwrap_or_default(),
+        decisions(report),
+        confusion(report),
+        curves(report)?,
+        training(report)?,
+        mistakes(report),
+        energy(report),
+        settings(report),
+    ];
+    Ok(format!(
+        "<!doctype html>\n<html lang=en><head><meta charset=utf-8>\n\
+         <meta name=viewport content='width=device-width, initial-scale=1'>\n\
+         <meta http-equiv=Content-Security-Policy content=\"default-src 'none'; style-src 'unsafe-inline'\">\n\
+         {}\n<style>{}</style></head>\n<body><main>{}</main></body></html>\n",
+        element("title", &title),
+        include_str!("report.css"),
+        body.concat(),
+    ))
+}
+
+fn scores(report: &Report) -> String {
+    let mut explanation =
+        format!("Small figures are 95% intervals, from {RESAMPLES} resamples of the texts.");
+    if report.training.is_some() {
+        explanation += " These are the validation texts, which also chose the epoch and the thresholds, so \
+                        expect somewhat less on new ones.";
+    }
+    section("Scores", &explanation, &table(&report.class_table()))
+}
+
+fn baselines(report: &Report) -> Option<String> {
+    let explanation =
+        "Simpler models on the same split. The transformer earns its cost only where it beats them.";
+    Some(section("Baselines", explanation, &table(&report.baseline_table()?)))
+}
+
+fn groups(report: &Report) -> Option<String> {
+    let title = format!("By {}", report.by.as_ref()?.column);
+    let explanation = format!("Recall and false alarms are those of any label but {}.", report.benign);
+    Some(section(&title, &explanation, &table(&report.group_table()?)))
+}
+
+fn decisions(report: &Report) -> String {
+    let explanation = format!(
+        "How well each answer finds the texts that are not {}. The last column is the precision to expect in \
+         a feed where they are that rare.",
+        report.benign
+    );
+    let shares = definitions("facts", report.shares().map(|(name, list)| (name.to_owned(), list.into())));
+    section("Decisions", &explanation, &(table(&report.alarm_table()) + &shares))
+}
+
+fn confusion(report: &Report) -> String {
+    let confusion = &report.evaluation.labelling.confusion;
+    let shade = |truth: usize, predicted: usize| {
+        let share = confusion.0[truth][predicted] as f64 / confusion.support(truth).max(1) as f64;
+        format!(" class={} style='--share:{share:.2}'", if truth == predicted { "right" } else { "wrong" })
+    };
+    let explanation = "A row for each true label, shaded by the share of its texts.";
+    section("Confusion matrix", explanation, &styled_table(&report.confusion_table(), shade))
+}
+
+fn curves(report: &Report) -> Result<String> {
+    if report.evaluation.roc_auc.is_none() {
+        return Ok(String::new());
+    }
+    let explanation = format!(
+        "The score is the probability that a text is not {}. The large dots are where the model's \
+         thresholds put it; texts that it may not flag can move them off the curve.",
+        report.benign
+    );
+    let figures = plots::precision_recall(report)? + &plots::calibration(&report.evaluation)?;
+    Ok(section("Thresholds and calibration", &explanation, &format!("<div class=figures>{figures}</div>")))
+}
+
+fn training(report: &Report) -> Result<String> {
+    let Some(training) = report.training.as_ref().filter(|run| !run.history.epochs.is_empty()) else {
+        return Ok(String::new());
+    };
+    let explanation = "Measured on the float model, before calibrating and quantising. In a long run, a \
+                       point is the mean of neighbouring steps.";
+    let figures = plots::training(training.history)?;
+    Ok(section("Training", explanation, &format!("<div class=figures>{figures}</div>")))
+}
+
+fn mistakes(report: &Report) -> String {
+    let truth = |text: &Judged| &report.manifest.labels[text.truth].name;
+    let confidence = |Judged { verdict, .. }: &Judged| {
+        verdict.scores.iter().find(|(label, _)| *label == verdict.label).map_or(0.0, |(_, given)| *given)
+    };
+    let mut wrong: Vec<_> = report.judged.iter().filter(|text| text.verdict.label != *truth(text)).collect();
+    wrong.sort_by(|a, b| confidence(b).total_cmp(&confidence(a)));
+    let item = |text: &&Judged| {
+        let mut excerpt: String = text.text.chars().take(EXCERPT_CHARS).collect();
+        excerpt.extend((excerpt.len() < text.text.len()).then_some('…'));
+        format!(
+            "<li>{}<p>is {}, labelled {} with probability {:.3}</p></li>\n",
+            element("blockquote dir=auto", &excerpt),
+            element("b", truth(text)),
+            element("b", &text.verdict.label),
+            confidence(text),
+        )
+    };
+    let items: String = wrong.iter().take(MISTAKES_SHOWN).map(item).collect();
+    let explanation = match wrong.len() {
+        0 => "There were none.".to_owned(),
+        all => format!("{} of {all}. Some may be errors in the file's own labels.", all.min(MISTAKES_SHOWN)),
+    };
+    section("Most confident mistakes", &explanation, &format!("<ol class=mistakes>{items}</ol>"))
+}
+
+fn energy(report: &Report) -> String {
+    let times = [("elapsed", report.energy.seconds), ("CPU time", report.energy.cpu_seconds)];
+    let times = times.map(|(name, seconds)| (name.to_owned(), format!("{seconds:.1} s").into()));
+    section("Energy", &format!("{}.", report.energy), &definitions("facts", times))
+}
+
+fn settings(report: &Report) -> String {
+    let model = [("base model", &report.model.base_model), ("terms", &report.model.terms)];
+    let model = model.into_iter().filter(|(_, text)| !text.is_empty());
+    let facts = report.facts.iter().map(|(name, value)| (name.replace('_', " "), Cell::from(plain(value))));
+    let list = definitions("facts", model.map(|(name, text)| (name.to_owned(), text.into())).chain(facts));
+    let recipe = report.training.as_ref().map(|training| element("pre", training.settings));
+    let explanation = format!("Made by claimsift {}.", env!("CARGO_PKG_VERSION"));
+    section("Settings", &explanation, &(list + &recipe.unwrap_or_default()))
+}
+
+fn plain(value: &Value) -> String {
+    match value {
+        Value::Null => "none".to_owned(),
+        Value::String(text) => text.clone(),
+        Value::Number(number) if number.is_f64() => (number.as_f64().unwrap_or_default() as f32).to_string(),
+        Value::Array(items) => items.iter().map(plain).collect::<Vec<_>>().join(", "),
+        Value::Object(fields) => fields
+            .iter()
+            .map(|(name, value)| format!("{name}: {}", plain(value)))
+            .collect::<Vec<_>>()
+            .join(", "),
+        other => other.to_string(),
+    }
+}
