@@ -1,6 +1,8 @@
 //! The ways to run the model.
 
 pub mod cpu;
+#[cfg(feature = "gpu")]
+pub mod gpu;
 pub mod reference;
 
 use crate::Result;

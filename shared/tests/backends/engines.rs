@@ -1,0 +1,32 @@
+//! Every way to run an encoder that this build and this machine have.
+
+use claimsift_core::Result;
+use claimsift_core::backend::Engine;
+use claimsift_core::backend::cpu::CpuEngine;
+use claimsift_core::bundle::StoredEncoder;
+use claimsift_core::model::{Sequence, Vectors};
+
+type Encode = Box<dyn Fn(&[Sequence]) -> Result<Vec<Vectors>>>;
+
+pub struct Subject {
+    pub name: String,
+    encode: Encode,
+}
+
+impl Subject {
+    pub fn new(name: impl Into<String>, engine: impl Engine + 'static) -> Self {
+        let encode = Box::new(move |sequences: &[Sequence]| pollster::block_on(engine.encode(sequences)));
+        Self { name: name.into(), encode }
+    }
+
+    pub fn encode(&self, sequences: &[Sequence]) -> Vec<Vectors> {
+        (self.encode)(sequences).unwrap_or_else(|error| panic!("{}: {error}", self.name))
+    }
+}
+
+pub fn all(encoder: &StoredEncoder) -> Vec<Subject> {
+    let mut subjects = vec![Subject::new("cpu", CpuEngine::new(encoder.clone()))];
+    #[cfg(feature = "gpu")]
+    subjects.extend(crate::gpu::subjects(encoder));
+    subjects
+}
