@@ -17,6 +17,8 @@ mod classifier;
 mod error;
 pub mod model;
 mod parallel;
+#[cfg(feature = "table")]
+pub mod table;
 pub mod text;
 pub mod verdict;
 

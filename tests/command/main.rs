@@ -1,1 +1,4 @@
 //! End-to-end tests of the `claimsift` command.
+
+mod harness;
+mod help;

@@ -15,3 +15,5 @@ pub mod metrics;
 pub mod models;
 
 pub mod report;
+
+pub mod terminal;

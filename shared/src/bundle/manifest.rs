@@ -75,13 +75,22 @@ pub struct Thresholds {
     pub review: f32,
 }
 
+/// Equal for labels that differ only in letter case or stray spaces, and for `1` and `1.0`.
+pub fn label_key(label: &str) -> String {
+    let label = label.split_whitespace().collect::<Vec<_>>().join(" ").to_lowercase();
+    match label.split_once(['.', ',']) {
+        Some((whole, "0" | "00")) if whole.parse::<i64>().is_ok() => whole.to_owned(),
+        _ => label,
+    }
+}
+
 impl Manifest {
-    /// Finds a label as people type it: exactly, else ignoring case and surrounding spaces.
+    /// Finds a label as people type it: exactly, else by its [`label_key`].
     pub fn label_id(&self, name: &str) -> crate::Result<LabelId> {
-        let folded = name.trim().to_lowercase();
+        let folded = label_key(name);
         let names = || self.labels.iter().map(|label| label.name.as_str());
         let exact = names().position(|known| known == name);
-        exact.or_else(|| names().position(|known| known.to_lowercase() == folded)).ok_or_else(|| {
+        exact.or_else(|| names().position(|known| label_key(known) == folded)).ok_or_else(|| {
             let known = names().map(|known| format!("{known:?}")).collect::<Vec<_>>().join(", ");
             crate::Error::Input(format!("the model has no label {name:?}; its labels are {known}"))
         })

@@ -1,33 +1,46 @@
 //! The command line. Each subcommand has a module with its `Args` and its `run`.
 
+mod completions;
+mod exit;
 mod inspect;
+mod label;
 
 use std::process::ExitCode;
 
 use clap::{Parser, Subcommand};
 
+pub use exit::Usage;
+
+const EXAMPLES: &str = "\
+Examples:
+  claimsift label \"Secret labs are spreading the virus on purpose\"
+  claimsift label --input tweets.csv --output results.csv
+  claimsift train --train labelled.csv --out runs/mine
+  claimsift eval --model runs/mine/model.claimsift --input held_out.csv
+
+Exit status: 0 done, 1 failed, 2 wrong usage.";
+
 /// Label posts that resemble misinformation, and train models that do.
 #[derive(Parser)]
-#[command(name = "claimsift", version)]
+#[command(name = "claimsift", version, max_term_width = 110, after_help = EXAMPLES)]
 struct Cli {
     #[command(subcommand)]
     command: Command,
 }
 
 #[derive(Subcommand)]
+#[allow(clippy::large_enum_variant, reason = "there is only ever one")]
 enum Command {
+    Label(label::Args),
     Inspect(inspect::Args),
+    Completions(completions::Args),
 }
 
 pub fn main() -> ExitCode {
-    let outcome = match Cli::parse().command {
+    exit::end_quietly_when_printing_fails();
+    exit::status(match Cli::parse().command {
+        Command::Label(args) => label::run(args),
         Command::Inspect(args) => inspect::run(args),
-    };
-    match outcome {
-        Ok(()) => ExitCode::SUCCESS,
-        Err(error) => {
-            eprintln!("error: {error:#}");
-            ExitCode::FAILURE
-        }
-    }
+        Command::Completions(args) => completions::run(args),
+    })
 }

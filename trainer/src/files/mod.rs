@@ -1,45 +1,68 @@
 //! Users' files on disk: tables in, whole files out.
 
+mod corrections;
+mod input;
 mod labelled;
+mod output;
+mod parquet;
 
-use std::io::Write;
 use std::path::Path;
 
-use anyhow::{Context, Result, bail};
+use anyhow::Result;
+use claimsift_core::bundle::label_key;
+pub use claimsift_core::table::{Labels, Row};
+use claimsift_core::table::{Options, find_column, unify_labels};
 
+pub use corrections::read_corrections;
+pub use input::Input;
 pub use labelled::LabelledFile;
+pub use output::{WholeFile, refuse_to_replace, write_whole};
 
 /// How to read a table. Every command that reads one takes these options.
 #[derive(Debug, Clone, Default, clap::Args)]
+#[command(about = None, long_about = None)]
 pub struct TableArgs {
-    /// The column with the text
-    #[arg(long, value_name = "NAME")]
+    /// The column with the text [default: text, tweet, quote, full_text or content]
+    #[arg(long, value_name = "NAME", help_heading = HEADING)]
     pub text_column: Option<String>,
-    /// The column with the label
-    #[arg(long, value_name = "NAME")]
+    /// The column with the label [default: label]
+    #[arg(long, value_name = "NAME", help_heading = HEADING)]
     pub label_column: Option<String>,
+    /// The column with the id [default: id or tweet_id, else the row's number]
+    #[arg(long, value_name = "NAME", help_heading = HEADING)]
+    pub id_column: Option<String>,
     /// The column with a linked article's title or a quoted post
-    #[arg(long, value_name = "NAME")]
+    #[arg(long, value_name = "NAME", help_heading = HEADING)]
     pub context_column: Option<String>,
+    /// The file's encoding, such as windows-1251 [default: detected]
+    #[arg(long, value_name = "NAME", help_heading = HEADING)]
+    pub encoding: Option<String>,
+    /// Rename a label; may be repeated
+    #[arg(long, value_name = "FROM=TO", value_parser = renaming, help_heading = HEADING)]
+    pub label_map: Vec<(String, String)>,
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Labels {
-    /// Every row must have one.
-    Required,
-    Ignored,
+const HEADING: &str = "Reading files";
+
+fn renaming(argument: &str) -> Result<(String, String), &'static str> {
+    match argument.split_once('=').map(|(from, to)| (from.trim(), to.trim())) {
+        Some((from, to)) if !from.is_empty() && !to.is_empty() => Ok((from.to_owned(), to.to_owned())),
+        _ => Err("write it as FROM=TO, such as fake=misinfo"),
+    }
 }
 
-#[derive(Debug, Clone)]
-pub struct Row {
-    pub id: String,
-    pub text: String,
-    pub context: Option<String>,
-    /// Trimmed, and renamed by `--label-map`.
-    pub label: Option<String>,
-    pub line: u64,
-    /// Every cell, in the header's order.
-    pub cells: Vec<String>,
+impl TableArgs {
+    pub fn options(&self, labels: Labels) -> Options {
+        let Self { text_column, label_column, id_column, context_column, encoding, .. } = self.clone();
+        Options { text_column, label_column, id_column, context_column, encoding, labels }
+    }
+
+    /// Applies `--label-map`.
+    pub fn rename(&self, label: &mut String) {
+        if let Some((_, to)) = self.label_map.iter().find(|(from, _)| label_key(from) == label_key(label)) {
+            label.clone_from(to);
+        }
+    }
 }
 
 #[derive(Debug, Clone)]
@@ -51,42 +74,17 @@ pub struct Table {
 impl Table {
     /// Finds a column whatever its letter case.
     pub fn column(&self, name: &str) -> Option<usize> {
-        self.header.iter().position(|known| known.trim().eq_ignore_ascii_case(name))
+        find_column(&self.header, name)
     }
 }
 
+/// A whole file, or standard input for `-`. Labels are renamed, and each has one spelling.
 pub fn read_table(path: &Path, args: &TableArgs, labels: Labels) -> Result<Table> {
-    let mut reader = csv::Reader::from_path(path).with_context(|| path.display().to_string())?;
-    let mut table = Table { header: reader.headers()?.iter().map(str::to_owned).collect(), rows: Vec::new() };
-    let find = |named: &Option<String>, usual: &[&str]| match named {
-        Some(name) => table.column(name),
-        None => usual.iter().find_map(|name| table.column(name)),
-    };
-    let text = find(&args.text_column, &["text", "quote"]).context("no text column")?;
-    let (label, context) = (find(&args.label_column, &["label"]), find(&args.context_column, &[]));
-    if label.is_none() && labels == Labels::Required {
-        bail!("{}: no label column", path.display());
-    }
-    for (index, record) in reader.records().enumerate() {
-        let record = record?;
-        table.rows.push(Row {
-            id: (index + 1).to_string(),
-            text: record[text].to_owned(),
-            context: context.map(|at| record[at].to_owned()),
-            label: label.filter(|_| labels == Labels::Required).map(|at| record[at].trim().to_owned()),
-            line: record.position().map_or(0, csv::Position::line),
-            cells: record.iter().map(str::to_owned).collect(),
-        });
-    }
-    Ok(table)
-}
-
-/// Writes a file so that it appears whole or not at all.
-pub fn write_whole(path: &Path, bytes: &[u8]) -> Result<()> {
-    let folder = path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."));
-    let mut file = tempfile::NamedTempFile::new_in(folder)?;
-    file.write_all(bytes)?;
-    file.as_file().sync_all()?;
-    file.persist(path).with_context(|| format!("cannot write {}", path.display()))?;
-    Ok(())
+    let mut reader = Input::open(path)?.into_reader(&args.options(labels))?;
+    let rows = reader.read_all();
+    reader.take_warnings().iter().for_each(crate::terminal::warn);
+    let mut rows = rows?;
+    rows.iter_mut().filter_map(|row| row.label.as_mut()).for_each(|label| args.rename(label));
+    unify_labels(rows.iter_mut().filter_map(|row| row.label.as_mut()));
+    Ok(Table { header: reader.header().to_vec(), rows })
 }

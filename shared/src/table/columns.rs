@@ -1,0 +1,139 @@
+//! Finds which column holds what.
+
+use std::fmt;
+
+use super::warnings::Warnings;
+use super::{Labels, Options, Remedy, Result, TableError};
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, serde::Serialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Role {
+    Text,
+    Label,
+    Id,
+    Context,
+}
+
+impl fmt::Display for Role {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        out.write_str(&super::variant_name(self))
+    }
+}
+
+impl Role {
+    pub(super) const ALL: [Self; 4] = [Self::Text, Self::Label, Self::Id, Self::Context];
+
+    /// Folded. Of the ids the first is preferred, since X's `id_str` is never rounded.
+    fn usual_names(self) -> &'static [&'static str] {
+        match self {
+            Self::Text => &["text", "tweet", "quote", "fulltext", "content", "tweettext"],
+            Self::Label => &["label"],
+            Self::Id => &["idstr", "id", "tweetid"],
+            Self::Context => &[],
+        }
+    }
+
+    fn named(self, options: &Options) -> Option<&str> {
+        match self {
+            Self::Text => options.text_column.as_deref(),
+            Self::Label => options.label_column.as_deref(),
+            Self::Id => options.id_column.as_deref(),
+            Self::Context => options.context_column.as_deref(),
+        }
+    }
+
+    /// The columns that could play this role. One that the user named for another role cannot.
+    pub(super) fn candidates(self, header: &[String], options: &Options) -> Vec<usize> {
+        if let Some(name) = self.named(options) {
+            return columns_named(header, name);
+        }
+        let named = Self::ALL.iter().filter_map(|role| role.named(options));
+        let taken: Vec<usize> = named.flat_map(|name| columns_named(header, name)).collect();
+        let folded: Vec<String> = header.iter().map(|name| fold(name)).collect();
+        let matching = |usual| {
+            folded.iter().enumerate().filter(move |(_, name)| *name == usual).map(|(column, _)| column)
+        };
+        self.usual_names().iter().flat_map(matching).filter(|column| !taken.contains(column)).collect()
+    }
+}
+
+/// `Tweet ID`, `tweetId` and `tweet_id` are one name.
+fn fold(name: &str) -> String {
+    let matters = |c: &char| !c.is_whitespace() && !matches!(c, '_' | '-' | '\u{feff}' | '\u{200b}');
+    // Turkish changes the case of i to İ, and of I to ı.
+    let plain_i = |c| if matches!(c, 'İ' | 'ı') { 'i' } else { c };
+    name.chars().filter(matters).map(plain_i).flat_map(char::to_lowercase).collect()
+}
+
+fn columns_named(header: &[String], name: &str) -> Vec<usize> {
+    let matching = |same: &dyn Fn(&str) -> bool| -> Vec<usize> {
+        (0..header.len()).filter(|&column| same(&header[column])).collect()
+    };
+    let (exact, folded) = (matching(&|known| known == name), fold(name));
+    if exact.is_empty() { matching(&|known| fold(known) == folded) } else { exact }
+}
+
+/// Finds a column by its exact name, or else whatever its letter case, spaces and underscores.
+pub fn find_column(header: &[String], name: &str) -> Option<usize> {
+    columns_named(header, name).first().copied()
+}
+
+/// Places in the header.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub struct Columns {
+    pub text: usize,
+    pub label: Option<usize>,
+    pub id: Option<usize>,
+    pub context: Option<usize>,
+}
+
+impl Columns {
+    pub(super) fn find(header: &[String], options: &Options, warnings: &Warnings) -> Result<Self> {
+        let refuse =
+            |role, cause| TableError::with_remedy(cause, Remedy::NameColumn { role, among: header.to_vec() });
+        let missing = |role: Role| {
+            let wanted = role.named(options).map_or(String::new(), |name| format!(" {name:?}"));
+            refuse(role, format!("no {role} column{wanted} among {}", list(header.iter())))
+        };
+        let find = |role: Role| {
+            let found = role.candidates(header, options);
+            let names = || list(found.iter().map(|&column| &header[column]));
+            match found[..] {
+                [] if role.named(options).is_some() => Err(missing(role)),
+                [] => Ok(None),
+                [only] => Ok(Some(only)),
+                [first, ..] if role == Role::Id => {
+                    if fold(&header[first]) != "idstr" {
+                        warnings.add("ids", None, || {
+                            format!("the ids are taken from the first of {}; see --id-column", names())
+                        });
+                    }
+                    Ok(Some(first))
+                }
+                [first, second, ..] if header[first] == header[second] => Err(TableError::new(
+                    format!("two columns are called {:?}", header[first]),
+                    "rename or remove one",
+                )),
+                _ => Err(refuse(role, format!("the {role} column could be any of {}", names()))),
+            }
+        };
+        Ok(Self {
+            text: find(Role::Text)?.ok_or_else(|| missing(Role::Text))?,
+            label: match options.labels {
+                Labels::Required => Some(find(Role::Label)?.ok_or_else(|| missing(Role::Label))?),
+                Labels::Optional => find(Role::Label)?,
+                Labels::Ignored => None,
+            },
+            id: find(Role::Id)?,
+            context: find(Role::Context)?,
+        })
+    }
+}
+
+/// Names for a message, which stays short whatever the file holds.
+fn list<'a>(names: impl ExactSizeIterator<Item = &'a String>) -> String {
+    const SHOWN: usize = 20;
+    let more = names.len().saturating_sub(SHOWN);
+    let quoted = names.take(SHOWN).map(|name| format!("{:?}", name.chars().take(40).collect::<String>()));
+    quoted.chain((more > 0).then(|| format!("and {more} more"))).collect::<Vec<_>>().join(", ")
+}

@@ -1,0 +1,71 @@
+use std::fmt;
+
+use super::Role;
+
+/// Why a file cannot be read. Its `Display` names the command's options as remedies.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct TableError {
+    pub file: String,
+    pub line: Option<u64>,
+    pub cause: String,
+    pub remedy: Remedy,
+}
+
+/// Kept apart from the cause, so that a page can offer a menu where the command names an option.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub enum Remedy {
+    NameColumn { role: Role, among: Vec<String> },
+    NameEncoding,
+    Other(&'static str),
+}
+
+impl TableError {
+    /// The [`Reader`](super::Reader) fills in the file's name.
+    pub fn new(cause: impl Into<String>, remedy: &'static str) -> Self {
+        Self::with_remedy(cause, Remedy::Other(remedy))
+    }
+
+    pub(super) fn with_remedy(cause: impl Into<String>, remedy: Remedy) -> Self {
+        Self { file: String::new(), line: None, cause: cause.into(), remedy }
+    }
+
+    pub(super) fn at(self, line: u64) -> Self {
+        Self { line: Some(line), ..self }
+    }
+
+    pub(super) fn in_file(self, file: &str) -> Self {
+        Self { file: file.to_owned(), ..self }
+    }
+
+    pub(super) fn too_many_columns(line: u64) -> Self {
+        let cause = format!("there are more than {} columns", super::MAX_COLUMNS);
+        Self::new(cause, "remove those that you do not need").at(line)
+    }
+}
+
+impl From<std::io::Error> for TableError {
+    fn from(error: std::io::Error) -> Self {
+        error.downcast().unwrap_or_else(|error| {
+            Self::new(format!("it cannot be read ({error})"), "check that it is a readable file")
+        })
+    }
+}
+
+impl fmt::Display for TableError {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        out.write_str(&self.file)?;
+        if let Some(line) = self.line {
+            write!(out, ", line {line}")?;
+        }
+        write!(out, ": {}; ", self.cause)?;
+        match &self.remedy {
+            Remedy::NameColumn { role, .. } => write!(out, "name it with --{role}-column"),
+            Remedy::NameEncoding => {
+                out.write_str("name its encoding with --encoding, such as windows-1252 or utf-16le")
+            }
+            Remedy::Other(remedy) => out.write_str(remedy),
+        }
+    }
+}
+
+impl std::error::Error for TableError {}

@@ -1,0 +1,32 @@
+//! Finds the header under any title.
+
+use super::warnings::Warnings;
+use super::{Options, Record, Role};
+
+/// How many of text, label, id and context `row` names. Without a text it is no header: 0.
+pub(super) fn known_columns(row: &Record, options: &Options) -> usize {
+    let has = |role: &&Role| !role.candidates(&row.cells, options).is_empty();
+    if has(&&Role::Text) { Role::ALL.iter().filter(has).count() } else { 0 }
+}
+
+/// The place of the header among a file's first rows.
+pub(super) fn find(rows: &[Record], options: &Options) -> Option<usize> {
+    let (mut best, mut most, mut widest_above) = (None, 0, 0);
+    for (index, row) in rows.iter().enumerate() {
+        let (known, width) = (known_columns(row, options), row.filled_cells());
+        // A row of data may hold the word "tweet" too, but it is no wider than the rows above it.
+        let stands_out = known > 1 || width > widest_above || widest_above == 1;
+        if known > most && stands_out {
+            (best, most) = (Some(index), known);
+        }
+        widest_above = widest_above.max(width);
+    }
+    best
+}
+
+pub(super) fn warn_of_title(rows_above: usize, header: &Record, warnings: &Warnings) {
+    if rows_above > 0 {
+        let message = || "this is read as the header, and what stands above it as a title".to_owned();
+        warnings.add("title", Some(header.line), message);
+    }
+}

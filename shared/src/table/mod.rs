@@ -1,0 +1,119 @@
+//! Users' files from bytes to rows and back, for the command and the page alike.
+//!
+//! ```
+//! use claimsift_core::table::{Options, Reader};
+//!
+//! let file = "Tweet ID;Text\r\n1498000000000000001;The moon is hollow\r\n";
+//! let rows = Reader::open(file.as_bytes(), "posts.csv", &Options::default())?.read_all()?;
+//! assert_eq!((&*rows[0].id, &*rows[0].text), ("1498000000000000001", "The moon is hollow"));
+//! # Ok::<(), claimsift_core::table::TableError>(())
+//! ```
+
+mod columns;
+mod decode;
+mod delimited;
+mod error;
+mod format;
+mod header;
+mod json;
+mod labels;
+mod reader;
+mod warnings;
+mod write;
+#[cfg(feature = "xlsx")]
+mod xlsx;
+
+pub use columns::{Columns, Role, find_column};
+pub use error::{Remedy, TableError};
+pub use format::{is_parquet, is_spreadsheet};
+pub use labels::unify_labels;
+pub use reader::Reader;
+pub use write::{CsvWriter, ResultColumns, variant_name};
+
+use crate::Post;
+
+/// The longest row of a delimited file, or line of a plain one.
+pub const MAX_ROW_BYTES: usize = 4 << 20;
+/// The longest JSON value. The items of a top-level array count one by one.
+pub const MAX_JSON_BYTES: usize = 128 << 20;
+pub const MAX_JSON_DEPTH: usize = 64;
+pub const MAX_COLUMNS: usize = 1000;
+/// The most that an xlsx file's parts, and again its cells, may come to once unpacked.
+pub const MAX_UNPACKED_BYTES: usize = 512 << 20;
+/// A header must be among this many rows from the top, blank ones aside.
+pub const MAX_TITLE_ROWS: usize = 30;
+
+/// How to read a table. A column that is not named here is found by its usual names.
+#[derive(Debug, Clone, Default)]
+pub struct Options {
+    pub text_column: Option<String>,
+    pub label_column: Option<String>,
+    pub id_column: Option<String>,
+    pub context_column: Option<String>,
+    /// A name such as `windows-1251`, to overrule the detected encoding.
+    pub encoding: Option<String>,
+    pub labels: Labels,
+}
+
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
+pub enum Labels {
+    /// Every row must have one.
+    Required,
+    /// Read where the file has them.
+    Optional,
+    #[default]
+    Ignored,
+}
+
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Row {
+    /// The row's number from 1, where the file has no ids.
+    pub id: String,
+    pub text: String,
+    pub context: Option<String>,
+    /// Trimmed, and never empty.
+    pub label: Option<String>,
+    /// Where the row starts in its file, from 1.
+    pub line: u64,
+    /// Every cell, in the header's order.
+    pub cells: Vec<String>,
+}
+
+impl Row {
+    pub fn post(&self) -> Post<'_> {
+        Post { text: &self.text, context: self.context.as_deref() }
+    }
+}
+
+/// A row's cells, before any has a meaning.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Record {
+    pub line: u64,
+    pub cells: Vec<String>,
+}
+
+impl Record {
+    fn filled_cells(&self) -> usize {
+        self.cells.iter().filter(|cell| !cell.trim().is_empty()).count()
+    }
+}
+
+/// A format's records, without the blank ones.
+pub trait Source {
+    /// A format whose records name their own columns adds new ones to the end of `header`.
+    fn next_record(&mut self, header: &mut Vec<String>) -> Result<Option<Record>>;
+}
+
+impl<T: Iterator<Item = Result<Record>>> Source for T {
+    fn next_record(&mut self, _: &mut Vec<String>) -> Result<Option<Record>> {
+        self.next().transpose()
+    }
+}
+
+/// A file's header, and what follows it.
+struct Opened<'a> {
+    header: Record,
+    source: Box<dyn Source + 'a>,
+}
+
+type Result<T> = std::result::Result<T, TableError>;

@@ -1,0 +1,57 @@
+//! Where results go.
+
+use std::io::{ErrorKind, IsTerminal, Write, stdout};
+use std::path::Path;
+
+use anyhow::Result;
+
+use crate::files::WholeFile;
+use crate::terminal;
+
+/// What shells report for a command ended by Ctrl-C.
+const INTERRUPTED: i32 = 130;
+
+pub enum Destination {
+    Terminal,
+    Pipe,
+    File(WholeFile),
+}
+
+impl Destination {
+    /// `-` is standard output.
+    pub fn open(path: &Path) -> Result<Self> {
+        if path == "-" {
+            return Ok(if stdout().is_terminal() { Self::Terminal } else { Self::Pipe });
+        }
+        let file = WholeFile::create(path)?;
+        if let Some(draft) = file.draft().map(Path::to_owned) {
+            ctrlc::set_handler(move || {
+                _ = std::fs::remove_file(&draft);
+                std::process::exit(INTERRUPTED);
+            })?;
+        }
+        Ok(Self::File(file))
+    }
+
+    pub fn width(&self) -> Option<usize> {
+        let size = console::Term::stdout().size_checked().filter(|_| matches!(self, Self::Terminal));
+        size.map(|(_, columns)| columns.into())
+    }
+
+    /// CSV keeps a text's control characters, so they are spelt out only where a terminal would obey them.
+    pub fn write(&mut self, text: &str) -> Result<()> {
+        let written = match self {
+            Self::File(file) => return file.append(text.as_bytes()),
+            Self::Terminal => stdout().write_all(terminal::safe(text).as_bytes()),
+            Self::Pipe => stdout().write_all(text.as_bytes()),
+        };
+        written.and_then(|()| stdout().flush()).map_err(|error| match error.kind() {
+            ErrorKind::BrokenPipe => error.into(),
+            _ => anyhow::Error::new(error).context("cannot write to standard output"),
+        })
+    }
+
+    pub fn finish(self) -> Result<()> {
+        if let Self::File(file) = self { file.finish() } else { Ok(()) }
+    }
+}

@@ -1,0 +1,132 @@
+//! `claimsift label`: rows stream from a reading thread, through the model, to the output.
+
+mod destination;
+mod feed;
+mod format;
+mod listing;
+mod progress;
+
+use std::io::IsTerminal;
+use std::path::{Path, PathBuf};
+
+use anyhow::Result;
+use claimsift_core::table::{Labels, Row};
+use claimsift_core::{Classifier, LabelOptions, Post, Verdict};
+use serde::Serialize;
+
+use self::destination::Destination;
+use self::feed::Feed;
+use self::format::{Format, Formatter};
+use self::progress::Progress;
+use super::Usage;
+use crate::files::{Input, TableArgs, refuse_to_replace};
+use crate::models::ModelArgs;
+use crate::terminal::warn;
+
+const EXAMPLES: &str = "\
+Examples:
+  claimsift label \"Secret labs are spreading the virus on purpose\" --explain
+  claimsift label --model climate \"It snowed today, so warming has stopped\"
+  claimsift label --input tweets.xlsx --corrections ours.csv --output results.csv
+  claimsift label --input test.csv --format promid > submission.csv
+  tail -f posts.jsonl | claimsift label --input - --format jsonl
+
+A flag means that a text resembles misinformation. The model does not know what is true.";
+
+/// Label texts, or the rows of a file
+#[derive(clap::Args)]
+#[command(after_help = EXAMPLES)]
+#[command(mut_arg("label_column", |arg| arg.hide(true)), mut_arg("label_map", |arg| arg.hide(true)))]
+pub struct Args {
+    /// The texts to label
+    #[arg(value_name = "TEXT", conflicts_with = "input")]
+    texts: Vec<String>,
+    /// CSV, TSV, JSON, JSON Lines, xlsx, Parquet, an X archive or a post on each line; - for standard input
+    #[arg(long, short, value_name = "FILE")]
+    input: Option<PathBuf>,
+    #[command(flatten)]
+    model: ModelArgs,
+    /// Write the results here and not to standard output
+    #[arg(long, short, value_name = "FILE")]
+    output: Option<PathBuf>,
+    /// How to write the results [default: by the output's extension, else table]
+    #[arg(long, short)]
+    format: Option<Format>,
+    /// Also give the words that drove each score; much slower
+    #[arg(long)]
+    explain: bool,
+    /// Add the encoder's input to JSON Lines, for comparing tokenisers
+    #[arg(long, hide = true)]
+    token_ids: bool,
+    #[command(flatten)]
+    table: TableArgs,
+}
+
+#[derive(Serialize)]
+struct Labelled {
+    #[serde(skip)]
+    row: Row,
+    #[serde(flatten)]
+    verdict: Verdict,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    token_ids: Option<Vec<Vec<u32>>>,
+}
+
+pub fn run(args: Args) -> Result<()> {
+    let standard = Path::new("-");
+    let output = args.output.as_deref().unwrap_or(standard);
+    let format = args.format.map_or_else(|| Format::of_file(output), Ok)?;
+    let input = args.texts.is_empty().then(|| args.input.as_deref().unwrap_or(standard));
+    refuse_to_replace(output, args.model.inputs().chain(input))?;
+    if input == Some(standard) && args.model.corrections.as_deref() == input {
+        return Err(Usage::error("the texts and the corrections cannot both come from standard input"));
+    }
+
+    let classifier = args.model.load()?;
+    if args.table.context_column.is_some() && !classifier.manifest().reads_context {
+        warn("this model was trained without a context, so it ignores --context-column");
+    }
+    let (mut feed, mut progress) = start(input, &args)?;
+    let mut destination = Destination::open(output)?;
+    let mut formatter = Formatter::new(format, classifier.manifest(), args.explain, destination.width());
+    while let Some(batch) = feed.next_batch()? {
+        let labelled = label(&classifier, batch.rows, &args)?;
+        progress.hidden(|| {
+            batch.warnings.iter().for_each(warn);
+            destination.write(&formatter.format(&feed, &labelled)?)
+        })?;
+        progress.advance(labelled.iter().map(|labelled| labelled.verdict.decision));
+    }
+    destination.finish()?;
+    progress.finish(args.output.as_deref().filter(|path| *path != standard));
+    Ok(())
+}
+
+fn start(input: Option<&Path>, args: &Args) -> Result<(Feed, Progress)> {
+    let Some(path) = input else {
+        if let Some(name) = args.texts.iter().find(|text| *text == "-" || Path::new(text).is_file()) {
+            warn(format_args!("{name:?} is labelled as a text; to read from it, write --input {name}"));
+        }
+        return Ok((Feed::of_texts(&args.texts), Progress::new(None)));
+    };
+    let nothing = || Usage::error("there is nothing to label; give a text, or a file with --input");
+    if args.input.is_none() && std::io::stdin().is_terminal() {
+        return Err(nothing());
+    }
+    let input = Input::open(path)?;
+    if args.input.is_none() && input.is_empty() {
+        return Err(nothing());
+    }
+    let progress = Progress::new(input.gauge().map(|gauge| Box::new(gauge) as _));
+    Ok((Feed::of_input(input, args.table.options(Labels::Ignored)), progress))
+}
+
+fn label(classifier: &Classifier, rows: Vec<Row>, args: &Args) -> Result<Vec<Labelled>> {
+    let posts: Vec<Post> = rows.iter().map(Row::post).collect();
+    let verdicts = classifier.label(&posts, LabelOptions { explain: args.explain })?;
+    let join = |(row, verdict): (Row, Verdict)| {
+        let token_ids = args.token_ids.then(|| classifier.token_ids(row.post())).transpose()?;
+        Ok(Labelled { verdict: Verdict { id: row.id.clone(), ..verdict }, row, token_ids })
+    };
+    rows.into_iter().zip(verdicts).map(join).collect()
+}
