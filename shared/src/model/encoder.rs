@@ -141,6 +141,12 @@ impl<E, L, N> Encoder<E, L, N> {
         std::iter::once(&self.embedding_norm).chain(parts)
     }
 
+    /// Exchanges the embeddings, so that a backend can keep their large table without copying it.
+    pub fn with_embeddings<E2>(self, other: E2) -> (E, Encoder<E2, L, N>) {
+        let Self { config, embeddings, embedding_norm, projection, layers } = self;
+        (embeddings, Encoder { config, embeddings: other, embedding_norm, projection, layers })
+    }
+
     /// The same encoder with each part, given by name, in another form.
     pub fn convert<'a, E2, L2, N2, X>(
         &'a self,

@@ -1,50 +1,68 @@
 //! Quantised inference on the CPU.
+//!
+//! Each lane of a SIMD vector is a token ([`rows`]), so every algorithm is the plain loop for one token,
+//! written once over [`vector::Vector`]. Nothing is summed across lanes and no multiply is fused with an
+//! add: finite results are the same to the bit on every instruction set, and in any batch.
+
+mod approximate;
+mod attention;
+mod kernel;
+mod linear;
+mod norm;
+mod pack;
+mod pass;
+mod quantise;
+mod rows;
+#[cfg(test)]
+mod tests;
+mod vector;
 
 use std::convert::Infallible;
 
-use super::{Engine, reference};
-use crate::bundle::{Linear, Narrow, StoredEncoder, Weights};
-use crate::model::{Batch, Sequence, Vectors};
+pub use kernel::Kernel;
+use pack::PackedLinear;
+
+use super::Engine;
+use crate::bundle::{Embeddings, Norm, StoredEncoder};
+use crate::model::{Batch, Encoder, Sequence, Vectors};
 use crate::{Result, parallel};
 
 /// Tokens in one pass: few enough for its activations to stay in the cache.
 const BATCH_TOKENS: usize = 192;
 
-pub struct CpuEngine(StoredEncoder<'static>);
+type PackedEncoder = Encoder<Embeddings, PackedLinear, Norm>;
+
+pub struct CpuEngine {
+    encoder: PackedEncoder,
+    kernel: Kernel,
+}
 
 impl CpuEngine {
+    /// Uses the fastest instruction set that this machine has.
     pub fn new(stored: StoredEncoder) -> Self {
-        let own = |layer: &Linear| Linear {
-            shape: layer.shape,
-            bias: layer.bias.clone(),
-            weights: match layer.weights.clone() {
-                Weights::Wide(values) => Weights::Wide(values),
-                Weights::Narrow(Narrow { values, scales, input_shift, input_gain }) => {
-                    Weights::Narrow(Narrow {
-                        values: values.into_owned().into(),
-                        scales,
-                        input_shift,
-                        input_gain,
-                    })
-                }
-            },
-        };
-        let embeddings = stored.embeddings.clone();
-        let Ok(encoder) =
-            stored.convert::<_, _, _, Infallible>(embeddings, |_, l| Ok(own(l)), |_, n| Ok(n.clone()));
-        Self(encoder)
+        Self::with_kernel(stored, Kernel::available()[0])
+    }
+
+    pub fn with_kernel(stored: StoredEncoder, kernel: Kernel) -> Self {
+        let (embeddings, layers) = stored.with_embeddings(());
+        let Ok(encoder) = layers.convert::<_, _, _, Infallible>(
+            embeddings,
+            |_, linear| Ok(PackedLinear::new(linear, kernel.panel)),
+            |_, norm| Ok(norm.clone()),
+        );
+        Self { encoder, kernel }
     }
 
     /// The name of the instruction set in use.
     pub fn kernel(&self) -> &'static str {
-        "scalar"
+        self.kernel.name()
     }
 }
 
 impl Engine for CpuEngine {
     async fn encode(&self, sequences: &[Sequence]) -> Result<Vec<Vectors>> {
         let groups = Batch::groups(sequences, BATCH_TOKENS);
-        let encoded = parallel::map(&groups, |group| reference::encode(&self.0, group));
-        Ok(encoded.into_iter().collect::<Result<Vec<_>>>()?.concat())
+        let encoded = parallel::map(&groups, |group| (self.kernel.encode)(&self.encoder, group));
+        Ok(encoded.into_iter().collect::<Result<Vec<_>>>()?.into_iter().flatten().collect())
     }
 }

@@ -1,0 +1,164 @@
+//! Linear layers: the matrix product and what follows it.
+#![allow(unsafe_code, reason = "the innermost loop checks its bounds once, before it starts")]
+#![allow(clippy::needless_range_loop, reason = "constant ranges unroll, and keep a tile in registers")]
+
+use half::f16;
+
+use super::approximate::gelu;
+use super::pack::{PackedLinear, PackedWeights};
+use super::quantise::{Tokens, quantise, words};
+use super::rows::{Buffer, Rows};
+use super::vector::Vector;
+use crate::model::Activation;
+
+/// Tokens that meet the weights together: few enough for their levels to stay in the nearest caches.
+const STRIP_TOKENS: usize = 96;
+const LARGEST_PANEL: usize = 8;
+
+/// `activation(x · Wᵀ + bias)`.
+pub fn linear<V: Vector>(x: &Rows<V>, layer: &PackedLinear, activation: Activation) -> Rows<V> {
+    let mut out = Rows::new(x.blocks(), layer.outputs);
+    let strip = STRIP_TOKENS / V::LANES;
+    let strips = x.vectors.chunks(strip * x.width).zip(out.vectors.chunks_mut(strip * layer.outputs));
+    for (inputs, out) in strips {
+        multiply_strip(inputs, x.width, layer, out);
+        if activation == Activation::Gelu {
+            V::run(
+                #[inline(always)]
+                || gelu(out),
+            );
+        }
+    }
+    out
+}
+
+fn multiply_strip<V: Vector>(x: &[V], width: usize, layer: &PackedLinear, out: &mut [V]) {
+    let mut tokens = [Tokens { scale: V::zeroed(), start: V::zeroed() }; STRIP_TOKENS / 4];
+    let tokens = &mut tokens[..x.len() / width];
+    match &layer.weights {
+        PackedWeights::Narrow { words: weights, evening } => {
+            let depth = evening.len() * words::<V>();
+            let mut levels = Buffer::new(tokens.len() * depth);
+            for ((x, levels), tokens) in x.chunks(width).zip(levels.chunks_mut(depth)).zip(&mut *tokens) {
+                *tokens = V::run(
+                    #[inline(always)]
+                    || quantise(x, evening, levels),
+                );
+            }
+            let strip = Strip::<V, true> { x: &levels, depth, tokens, layer };
+            let mut widened = Buffer::new(if V::WIDENS { depth * V::PANEL } else { 0 });
+            for (index, panel) in weights.chunks(evening.len() * V::PANEL).enumerate() {
+                let panel = if V::WIDENS { widen_bytes(panel, &mut widened) } else { panel };
+                strip.multiply_panel(index * V::PANEL, panel, out);
+            }
+        }
+        PackedWeights::Wide(weights) => {
+            let strip = Strip::<V, false> { x, depth: width, tokens, layer };
+            let mut widened = Buffer::new(width * V::PANEL);
+            for (index, panel) in weights.chunks(width * V::PANEL).enumerate() {
+                let panel = V::run(
+                    #[inline(always)]
+                    || widen_floats(panel, &mut widened),
+                );
+                strip.multiply_panel(index * V::PANEL, panel, out);
+            }
+        }
+    }
+}
+
+/// Widening a panel at a time costs little beside its products, and halves the weights' memory.
+fn widen_bytes<'a>(panel: &[u32], widened: &'a mut [u32]) -> &'a [u32] {
+    let halves: &mut [u16] = bytemuck::cast_slice_mut(widened);
+    halves.iter_mut().zip(bytemuck::cast_slice::<_, u8>(panel)).for_each(|(half, &byte)| *half = byte.into());
+    widened
+}
+
+/// Exact for finite values, which are all that a bundle holds. Unlike `half`'s, it vectorises everywhere.
+#[inline(always)]
+fn widen_floats<'a>(panel: &[f16], widened: &'a mut [u32]) -> &'a [u32] {
+    const EXPONENT_GAP: f32 = (1u128 << 112) as f32;
+    for (wide, weight) in widened.iter_mut().zip(panel) {
+        let moved = (i32::from(weight.to_bits() as i16) << 13) as u32 & 0x8fff_ffff;
+        *wide = (f32::from_bits(moved) * EXPONENT_GAP).to_bits();
+    }
+    widened
+}
+
+/// Blocks of `depth` vectors each: levels if `NARROW`, or else floats.
+struct Strip<'a, V, const NARROW: bool> {
+    x: &'a [V],
+    depth: usize,
+    tokens: &'a [Tokens<V>],
+    layer: &'a PackedLinear,
+}
+
+impl<V: Vector, const NARROW: bool> Strip<'_, V, NARROW> {
+    /// Computes the outputs from `first` on, whose weights are `panel`, for every block.
+    fn multiply_panel(&self, first: usize, panel: &[u32], out: &mut [V]) {
+        for block in (0..self.tokens.len()).step_by(V::TILE_BLOCKS) {
+            match self.tokens.len() - block {
+                4.. if const { V::TILE_BLOCKS >= 4 } => self.tile::<4>(block, first, panel, out),
+                3.. if const { V::TILE_BLOCKS >= 3 } => self.tile::<3>(block, first, panel, out),
+                2.. if const { V::TILE_BLOCKS >= 2 } => self.tile::<2>(block, first, panel, out),
+                _ => self.tile::<1>(block, first, panel, out),
+            }
+        }
+    }
+
+    #[inline(always)]
+    fn tile<const BLOCKS: usize>(&self, block: usize, first: usize, panel: &[u32], out: &mut [V]) {
+        V::run(
+            #[inline(always)]
+            || {
+                let tokens = &self.tokens[block..][..BLOCKS];
+                let sums = self.sums::<BLOCKS>(&self.x[block * self.depth..], tokens, panel);
+                let (outputs, finish) = (self.layer.outputs, &self.layer.finish[first..][..V::PANEL]);
+                for row in 0..BLOCKS {
+                    let out = &mut out[(block + row) * outputs..][first..outputs];
+                    for column in 0..V::PANEL {
+                        let (mut sum, [scale, bias]) = (sums[row][column], finish[column]);
+                        if NARROW {
+                            sum = sum.integers_to_floats() * tokens[row].scale * V::splat(scale);
+                        }
+                        if let Some(out) = out.get_mut(column) {
+                            *out = sum + V::splat(bias);
+                        }
+                    }
+                }
+            },
+        );
+    }
+
+    #[inline(always)]
+    fn sums<const BLOCKS: usize>(
+        &self,
+        x: &[V],
+        tokens: &[Tokens<V>],
+        panel: &[u32],
+    ) -> [[V; LARGEST_PANEL]; BLOCKS] {
+        let words = if NARROW { words::<V>() } else { 1 };
+        let mut sums = [[V::zeroed(); LARGEST_PANEL]; BLOCKS];
+        for row in 0..BLOCKS {
+            sums[row] = [tokens[row].start; LARGEST_PANEL];
+        }
+        assert!(x.len() >= BLOCKS * self.depth && panel.len() == V::PANEL * self.depth);
+        for (step, weights) in panel.chunks_exact(V::PANEL * words).enumerate() {
+            for word in 0..words {
+                let mut inputs = [V::zeroed(); BLOCKS];
+                for row in 0..BLOCKS {
+                    // SAFETY: by the assertion, `step * words + word` is below `depth`, and `x` is long enough.
+                    inputs[row] = unsafe { *x.get_unchecked(row * self.depth + step * words + word) };
+                }
+                for column in 0..V::PANEL {
+                    let weight = V::splat_bits(weights[column * words + word]);
+                    for row in 0..BLOCKS {
+                        let sum = &mut sums[row][column];
+                        *sum =
+                            if NARROW { sum.dot(inputs[row], weight) } else { *sum + inputs[row] * weight };
+                    }
+                }
+            }
+        }
+        sums
+    }
+}
