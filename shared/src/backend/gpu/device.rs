@@ -124,8 +124,10 @@ impl Gpu {
     pub async fn read(&self, reading: Reading) -> Result<(Vec<f32>, Buffer)> {
         let Reading { buffer, bytes, submission, mapped } = reading;
         let wait = wgpu::PollType::Wait { submission_index: submission, timeout: Some(PATIENCE) };
-        // A browser polls by itself. Natively, wgpu panics if the driver loses the device meanwhile.
-        let Ok(Ok(_)) = catch_unwind(AssertUnwindSafe(|| self.device.poll(wait))) else {
+        // A browser cannot wait, and maps by itself. Natively, wgpu panics if the device is lost meanwhile.
+        let Ok(Ok(_) | Err(wgpu::PollError::CantWait)) =
+            catch_unwind(AssertUnwindSafe(|| self.device.poll(wait)))
+        else {
             return Err(self.failure("it stopped answering"));
         };
         self.check()?;
