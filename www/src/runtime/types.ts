@@ -93,7 +93,8 @@ export interface LoadOptions {
    */
   model?: string | URL | Blob | ArrayBuffer | Uint8Array | undefined;
   /**
-   * `"auto"` (the default) starts on wasm and moves to WebGPU if that proves faster here.
+   * `"auto"` (the default) starts on wasm. Once it has been given 100 posts it times WebGPU on
+   * some of them, and moves there if that is faster.
    * `"webgpu"` accepts any adapter, a software one too. Without a working one, both use wasm.
    */
   backend?: Backend | "auto" | undefined;
@@ -136,6 +137,8 @@ export interface Classifier {
   readonly backend: Backend;
   readonly build: Build;
   readonly model: ModelInfo;
+  /** Resolves to true once the model is stored for use offline, or to false if it was not. */
+  readonly stored: Promise<boolean>;
 
   label(post: Post, options?: LabelOptions): Promise<Result>;
   /** One result for each post, in order. */

@@ -1,0 +1,71 @@
+/** Checks what callers pass, before any of it is queued, and copies it so that they may reuse theirs. */
+import type { Texts } from "./protocol";
+import { ClaimsiftError, type Correction, type LoadOptions, type Post } from "./types";
+
+export interface Posts extends Texts {
+  ids: string[];
+}
+
+function refuse(message: string): never {
+  throw new ClaimsiftError("input", message);
+}
+
+function checkText(value: unknown, what: string, maxBytes: number): string {
+  if (typeof value !== "string") refuse(`${what} is ${value === null ? "null" : typeof value}, not a string`);
+  // A UTF-16 unit takes one to three bytes, so few texts need counting.
+  const { length } = value;
+  if (length * 3 > maxBytes && (length > maxBytes || utf8Length(value) > maxBytes)) {
+    refuse(`${what} is over the limit of ${maxBytes} bytes; split it into shorter texts`);
+  }
+  return value.toWellFormed();
+}
+
+function utf8Length(text: string): number {
+  return new TextEncoder().encode(text).length;
+}
+
+function checkList<T>(list: readonly T[], what: string): T[] {
+  if (!Array.isArray(list)) refuse(`the ${what} must be an array`);
+  // Unlike `map`, this visits the holes of a sparse array.
+  return [...list];
+}
+
+export function checkPosts(list: readonly Post[], maxBytes: number): Posts {
+  const posts: Posts = { texts: [], contexts: [], ids: [] };
+  for (const [index, item] of checkList(list, "posts").entries()) {
+    const post = typeof item === "object" && item !== null ? item : { text: item };
+    const number = String(index + 1);
+    posts.texts.push(checkText(post.text, `text ${number}`, maxBytes));
+    posts.contexts.push(checkText(post.context ?? "", `the context of text ${number}`, maxBytes));
+    posts.ids.push(checkText(post.id ?? number, `the id of text ${number}`, maxBytes));
+  }
+  return posts;
+}
+
+export function checkCorrections(list: readonly Correction[], maxBytes: number): Correction[] {
+  return checkList<Partial<Correction> | null>(list, "corrections").map((example, index) => {
+    const field = (name: keyof Correction) =>
+      checkText(example?.[name], `the ${name} of correction ${index + 1}`, maxBytes);
+    const optional = (name: keyof Correction) => (example?.[name] ? field(name) : undefined);
+    return { text: field("text"), label: field("label"), note: optional("note"), link: optional("link") };
+  });
+}
+
+export function checkPrevalence(prevalence: number | undefined): void {
+  if (prevalence !== undefined && !(typeof prevalence === "number" && prevalence > 0 && prevalence < 1)) {
+    refuse(
+      `the prevalence is ${JSON.stringify(prevalence)}, and must be a number between 0 and 1: 0.01 means 1%`,
+    );
+  }
+}
+
+export function checkOptions(options: LoadOptions): void {
+  if (typeof options !== "object" || options === null)
+    refuse('load takes an object, such as { model: "tweets" }');
+  const { backend = "auto", workers = 1 } = options;
+  if (!["auto", "wasm", "webgpu"].includes(backend)) {
+    refuse(`there is no backend called ${JSON.stringify(backend)}; choose "auto", "wasm" or "webgpu"`);
+  }
+  if (!(Number.isInteger(workers) && workers >= 1)) refuse("workers must be a whole number from 1");
+  checkPrevalence(options.prevalence);
+}

@@ -1,0 +1,73 @@
+import type { Host, WorkerHandle } from "./host";
+import type { Operations, Reply, Request } from "./protocol";
+import { ClaimsiftError } from "./types";
+
+/** A killed or hung worker sends no event, so silence far beyond the slowest device counts as a crash. */
+const PATIENCE_MS = 20_000;
+const PATIENCE_MS_PER_CHARACTER = 20;
+const PATIENCE_MS_FOR_SETTING_UP = 300_000;
+
+function patience({ name, parameters }: Request): number {
+  if (name === "open" || name === "openGpu" || name === "setCorrections") return PATIENCE_MS_FOR_SETTING_UP;
+  if (name !== "read" && name !== "label") return PATIENCE_MS;
+  const [{ texts, contexts }, explain] = parameters as Parameters<Operations["label"]>;
+  const characters = [...texts, ...contexts].reduce((sum, text) => sum + text.length, 0);
+  return PATIENCE_MS + PATIENCE_MS_PER_CHARACTER * characters * (explain ? 50 : 1);
+}
+
+interface Waiting {
+  resolve(value: unknown): void;
+  reject(error: ClaimsiftError): void;
+}
+
+/** The calls of one worker, as promises. The caller makes one call at a time. */
+export class Link {
+  hasGpu = false;
+  /** Why the worker is gone, once it is. */
+  failure: ClaimsiftError | undefined;
+  readonly #worker: WorkerHandle;
+  #waiting: Waiting | undefined;
+
+  constructor(host: Host, source: string) {
+    this.#worker = host.startWorker(source, {
+      onReply: (reply) => this.#receive(reply),
+      onCrash: (cause) => this.#crash(cause),
+    });
+  }
+
+  async call<Name extends keyof Operations>(
+    name: Name,
+    ...parameters: Parameters<Operations[Name]>
+  ): Promise<Awaited<ReturnType<Operations[Name]>>> {
+    if (this.failure) throw this.failure;
+    const request = { name, parameters };
+    const deadline = setTimeout(() => this.#crash("it stopped answering"), patience(request));
+    try {
+      return await new Promise((resolve, reject) => {
+        this.#waiting = { resolve, reject };
+        this.#worker.send(request);
+      });
+    } finally {
+      clearTimeout(deadline);
+    }
+  }
+
+  end(reason = new ClaimsiftError("disposed", "the worker was ended")): void {
+    this.failure ??= reason;
+    this.hasGpu = false;
+    this.#worker.end();
+    this.#waiting?.reject(this.failure);
+  }
+
+  #receive(reply: Reply): void {
+    if (this.failure) return;
+    if (reply.kind === "crashed") return this.#crash(reply.message);
+    if (reply.kind === "refused") return this.#waiting?.reject(new ClaimsiftError(reply.code, reply.message));
+    this.hasGpu = reply.hasGpu;
+    this.#waiting?.resolve(reply.value);
+  }
+
+  #crash(cause: string): void {
+    this.end(new ClaimsiftError("worker", `the worker crashed (${cause}); free some memory and try again`));
+  }
+}

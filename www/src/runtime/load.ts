@@ -1,0 +1,77 @@
+import { PooledClassifier } from "./classifier";
+import { chooseBuild, fetchModule, fetchWorkerSource } from "./engine";
+import { abortable, hasCode } from "./errors";
+import type { Host } from "./host";
+import { checkOptions } from "./input";
+import { Link } from "./link";
+import { obtainModel } from "./model-source";
+import { Pool } from "./pool";
+import { type Build, ClaimsiftError, type Classifier, type LoadOptions } from "./types";
+
+const DEFAULT_WORKERS = 4;
+
+interface Engine {
+  source: string;
+  module: WebAssembly.Module;
+  /** A worker that runs the engine and has no model yet. */
+  link: Link;
+  maxTextBytes: number;
+}
+
+export async function loadOn(host: Host, options: LoadOptions): Promise<Classifier> {
+  checkOptions(options);
+  options.signal?.throwIfAborted();
+  const failed = new AbortController();
+  try {
+    return await abortable(start(host, options, failed.signal), options.signal);
+  } catch (error) {
+    failed.abort();
+    throw error;
+  }
+}
+
+/** The worker's script, the wasm and the model are fetched at the same time. */
+async function start(host: Host, options: LoadOptions, signal: AbortSignal): Promise<Classifier> {
+  const { model = "tweets", backend = "auto", prevalence, onProgress = () => {} } = options;
+  const build = chooseBuild(options.build);
+  const starting = startEngine(host, build, signal);
+  const [{ source, module, link, maxTextBytes }, { opened, file, stored }] = await Promise.all([
+    starting,
+    obtainModel(model, { host, signal, onProgress }, async (bytes) =>
+      (await starting).link.call("open", bytes),
+    ),
+  ]);
+  // If the GPU takes its worker down, the pool starts another on wasm.
+  if (backend === "webgpu") await link.call("openGpu", file).catch(() => signal.throwIfAborted());
+
+  const workers = {
+    start: () => new Link(host, source),
+    async prepare(started: Link) {
+      await started.call("boot", module);
+      await started.call("open", file);
+    },
+  };
+  const pool = new Pool(link, workers, options.workers ?? Math.min(host.cores, DEFAULT_WORKERS));
+  const trialModel = backend === "auto" ? file : undefined;
+  return new PooledClassifier({ pool, maxTextBytes, model: opened, build, stored, prevalence, trialModel });
+}
+
+async function startEngine(host: Host, build: Build, signal: AbortSignal): Promise<Engine> {
+  const startWorker = (source: string) => {
+    signal.throwIfAborted();
+    const link = new Link(host, source);
+    signal.addEventListener("abort", () => link.end());
+    return { source, link };
+  };
+  try {
+    const [{ source, link }, module] = await Promise.all([
+      fetchWorkerSource(host, build, signal).then(startWorker),
+      fetchModule(host, build, signal),
+    ]);
+    return { source, module, link, maxTextBytes: await link.call("boot", module) };
+  } catch (error) {
+    if (error instanceof ClaimsiftError && !hasCode(error, "worker")) throw error;
+    const remedy = "a Content Security Policy must allow blob: in worker-src";
+    throw new ClaimsiftError("unsupported", `the worker did not start; ${remedy} (${String(error)})`);
+  }
+}

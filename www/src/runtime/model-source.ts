@@ -1,0 +1,116 @@
+/** From the `model` option to bytes that the engine has accepted. */
+import { models } from "claimsift:assets";
+
+import { checkModelSize, download, readWithProgress } from "./download";
+import { hasCode } from "./errors";
+import type { Host } from "./host";
+import { findCached, forgetCached, keepCached } from "./model-cache";
+import { ClaimsiftError, type LoadOptions, type Progress } from "./types";
+
+/** Resolves once the engine has verified and loaded the bytes. */
+type Open<T> = (model: Blob | Uint8Array) => Promise<T>;
+
+export interface Obtained<T> {
+  opened: T;
+  /** For starting more workers. A browser holds a blob outside the page's memory. */
+  file: Blob;
+  stored: Promise<boolean>;
+}
+
+/** The size and checksum are known for the built-in models. */
+interface Address {
+  url: URL;
+  bytes?: number;
+  checksum?: string;
+}
+
+interface Fetching {
+  host: Host;
+  signal: AbortSignal;
+  onProgress: (progress: Progress) => void;
+}
+
+export async function obtainModel<T>(
+  model: NonNullable<LoadOptions["model"]>,
+  fetching: Fetching,
+  open: Open<T>,
+): Promise<Obtained<T>> {
+  if (typeof model === "string" || model instanceof URL) {
+    return fromAddress(locate(fetching.host, model), fetching, open);
+  }
+  if (!(model instanceof Blob || model instanceof ArrayBuffer || ArrayBuffer.isView(model))) {
+    throw new ClaimsiftError("input", "the model must be a name, a URL, a Blob or bytes");
+  }
+  checkModelSize(model instanceof Blob ? model.size : model.byteLength);
+  // A copy, since the caller may reuse its buffer, and a chosen file may be replaced on the disk.
+  const file = new Blob([model instanceof Blob ? await model.arrayBuffer() : (model as BlobPart)]);
+  return { opened: await open(file), file, stored: Promise.resolve(false) };
+}
+
+function locate(host: Host, model: string | URL): Address {
+  if (model instanceof URL) return { url: model };
+  if (Object.hasOwn(models, model)) return models[model]!();
+  const names = Object.keys(models).join(", ");
+  const remedy = `the built-in models are ${names}; for your own, give its URL, such as ./model.claimsift`;
+  const unknown = new ClaimsiftError("input", `there is no model called ${JSON.stringify(model)}: ${remedy}`);
+  if (!/[./\\]/.test(model)) throw unknown;
+  try {
+    return { url: host.locate(model) };
+  } catch {
+    throw unknown;
+  }
+}
+
+/** The checksum that a bundle's header states, which tells one version of a model from another. */
+function statedChecksum(bytes: Uint8Array): string {
+  return /"checksum":"(\w+)"/.exec(new TextDecoder().decode(bytes.subarray(0, 4096)))?.[1] ?? "";
+}
+
+/**
+ * A cached copy is used at once if it is the built-in model that this script shipped with. Any other
+ * may be stale, so the server is asked first, and the copy serves when that fails.
+ */
+async function fromAddress<T>(address: Address, fetching: Fetching, open: Open<T>): Promise<Obtained<T>> {
+  const { url } = address;
+  const { host, signal, onProgress } = fetching;
+  let cached = await findCached(url);
+
+  const openCached = async (): Promise<Obtained<T> | undefined> => {
+    const bytes = await cached?.read();
+    cached = undefined;
+    if (!bytes) return undefined;
+    try {
+      const opened = await open(bytes);
+      onProgress({ loaded: bytes.length, total: bytes.length });
+      return { opened, file: new Blob([bytes]), stored: Promise.resolve(true) };
+    } catch (error) {
+      if (!hasCode(error, "model")) throw error;
+      await forgetCached(url);
+      return undefined;
+    }
+  };
+
+  const current = cached && cached.checksum === address.checksum && (await openCached());
+  if (current) return current;
+
+  let bytes: Uint8Array<ArrayBuffer>;
+  try {
+    bytes = await download(host, url, { signal, cache: "no-cache" }, (response) =>
+      readWithProgress(response, address.bytes, onProgress),
+    );
+  } catch (error) {
+    const fallback = hasCode(error, "download") && (await openCached());
+    if (fallback) return fallback;
+    throw error;
+  }
+  const opening = open(bytes).catch((error: unknown) => {
+    throw hasCode(error, "model") ? new ClaimsiftError("model", `${url.href}: ${error.message}`) : error;
+  });
+  // The blob is made once the bytes are on their way to the worker, so that the two overlap.
+  const [opened, file] = await Promise.all([opening, nextTask().then(() => new Blob([bytes]))]);
+  return { opened, file, stored: keepCached(url, file, statedChecksum(bytes)) };
+}
+
+function nextTask(): Promise<void> {
+  return new Promise((resolve) => setTimeout(resolve));
+}

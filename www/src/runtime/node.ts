@@ -1,0 +1,38 @@
+/** The runtime in Node: the same engine on worker threads, with files read from the disk. */
+import { readFile } from "node:fs/promises";
+import { availableParallelism } from "node:os";
+import { pathToFileURL } from "node:url";
+import { Worker } from "node:worker_threads";
+
+import type { Host } from "./host";
+import { loadOn } from "./load";
+import type { Reply } from "./protocol";
+import type { Load } from "./types";
+
+export * from "./types";
+
+/** Gives the worker's script the two globals that it has in a browser. */
+const PRELUDE = `
+const { parentPort } = require("node:worker_threads");
+globalThis.postMessage = parentPort.postMessage.bind(parentPort);
+globalThis.addEventListener = parentPort.addEventListener.bind(parentPort);
+`;
+
+const node: Host = {
+  cores: availableParallelism(),
+  locate: (model) => (/^(https?|file):/i.test(model) ? new URL(model) : pathToFileURL(model)),
+  fetch: async (url, init) =>
+    url.protocol === "file:" ? new Response(await readFile(url)) : fetch(url, init),
+  startWorker(source, events) {
+    // The process's own flags, such as --input-type, do not suit this script.
+    const worker = new Worker(PRELUDE + source, { eval: true, execArgv: [] });
+    worker.on("message", (reply: Reply) => events.onReply(reply));
+    worker.on("error", (error) => events.onCrash(String(error)));
+    worker.on("exit", (code) => events.onCrash(`it exited with status ${code}`));
+    // An idle classifier lets the process end; during a call, the call's deadline keeps it alive.
+    worker.unref();
+    return { send: (request) => worker.postMessage(request), end: () => void worker.terminate() };
+  },
+};
+
+export const load: Load = (options = {}) => loadOn(node, options);

@@ -1,0 +1,156 @@
+import { hasCode } from "./errors";
+import type { Link } from "./link";
+import type { Settings } from "./settings";
+import type { ClaimsiftError } from "./types";
+
+/** Workers beyond the first give their memory back after this long without work. */
+const IDLE_MS = 30_000;
+
+export interface Task<T> {
+  /** Part of a long list: it waits for other tasks, and may start more workers. */
+  bulk?: boolean;
+  /** What the worker must judge by, asked when the task's turn comes. */
+  settings?: (() => Settings) | undefined;
+  /** A task that is aborted before its turn never runs. */
+  signal?: AbortSignal | undefined;
+  run(link: Link, settings: Settings): Promise<T>;
+}
+
+export interface Workers {
+  start(): Link;
+  /** Loads the model in a worker that has just started. */
+  prepare(link: Link): Promise<void>;
+}
+
+interface Queued {
+  task: Task<unknown>;
+  resolve(value: unknown): void;
+  reject(error: unknown): void;
+  retried?: boolean;
+}
+
+interface Seat {
+  link: Link;
+  prepared: boolean;
+  busy: boolean;
+  applied: Settings;
+  retirement?: ReturnType<typeof setTimeout>;
+}
+
+/** Gives tasks to workers, and a crashed worker's task to another, once. */
+export class Pool {
+  readonly #workers: Workers;
+  readonly #urgent: Queued[] = [];
+  readonly #bulk: Queued[] = [];
+  #seats: Seat[];
+  #limit: number;
+  #ended: ClaimsiftError | undefined;
+
+  constructor(first: Link, workers: Workers, limit: number) {
+    this.#seats = [{ link: first, prepared: true, busy: false, applied: {} }];
+    this.#workers = workers;
+    this.#limit = limit;
+  }
+
+  get limit(): number {
+    return this.#limit;
+  }
+
+  get hasGpu(): boolean {
+    return this.#seats.some((seat) => seat.link.hasGpu);
+  }
+
+  run<T>(task: Task<T>): Promise<T> {
+    return new Promise<T>((resolve, reject) => {
+      if (this.#ended) throw this.#ended;
+      this.#queueOf(task).push({ task, resolve, reject });
+      this.#dispatch();
+    });
+  }
+
+  end(reason: ClaimsiftError): void {
+    this.#ended = reason;
+    for (const seat of this.#seats.splice(0)) seat.link.end(reason);
+    for (const queued of [...this.#urgent.splice(0), ...this.#bulk.splice(0)]) queued.reject(reason);
+  }
+
+  #queueOf(task: Task<unknown>): Queued[] {
+    return task.bulk ? this.#bulk : this.#urgent;
+  }
+
+  #dispatch(): void {
+    for (;;) {
+      const queue = this.#urgent.length > 0 ? this.#urgent : this.#bulk;
+      const queued = queue[0];
+      if (!queued) return;
+      if (queued.task.signal?.aborted) {
+        queue.shift();
+        queued.reject(queued.task.signal.reason);
+        continue;
+      }
+      const seat = this.#freeSeat();
+      if (!seat) return;
+      queue.shift();
+      void this.#work(seat, queued);
+    }
+  }
+
+  #freeSeat(): Seat | undefined {
+    this.#seats = this.#seats.filter((seat) => !seat.link.failure);
+    // A GPU is kept only where it beats all workers together.
+    const gpu = this.#seats.find((seat) => seat.link.hasGpu);
+    if (gpu) return gpu.busy ? undefined : gpu;
+    const free = this.#seats.find((seat) => !seat.busy);
+    const isWorthAnother = this.#seats.length < this.#limit && this.#bulk.length > 1;
+    if (free || !(this.#seats.length === 0 || isWorthAnother)) return free;
+    const seat = { link: this.#workers.start(), prepared: false, busy: false, applied: {} };
+    this.#seats.push(seat);
+    return seat;
+  }
+
+  async #work(seat: Seat, queued: Queued): Promise<void> {
+    const { task } = queued;
+    seat.busy = true;
+    clearTimeout(seat.retirement);
+    try {
+      if (!seat.prepared) await this.#workers.prepare(seat.link);
+      seat.prepared = true;
+      const settings = task.settings?.() ?? seat.applied;
+      await apply(settings, seat);
+      queued.resolve(await task.run(seat.link, settings));
+    } catch (error) {
+      if (!seat.prepared) {
+        // Most likely memory is short, so no more workers than there are now.
+        seat.link.end();
+        this.#limit = Math.max(1, this.#seats.length - 1);
+      }
+      if (hasCode(error, "worker") && !queued.retried && !this.#ended) {
+        this.#queueOf(task).unshift({ ...queued, retried: true });
+      } else {
+        queued.reject(error);
+      }
+    }
+    seat.busy = false;
+    seat.retirement = setTimeout(() => this.#retire(seat), IDLE_MS);
+    // In Node a timer is an object, which would keep the process alive.
+    if (typeof seat.retirement === "object") seat.retirement.unref();
+    this.#dispatch();
+  }
+
+  #retire(seat: Seat): void {
+    const others = this.#seats.filter((other) => other !== seat && !other.link.failure);
+    if (others.length > 0 && !seat.link.hasGpu) seat.link.end();
+  }
+}
+
+/** The engine keeps a setting's earlier value when it refuses a new one, and so does `applied`. */
+async function apply({ prevalence, corrections }: Settings, { link, applied }: Seat): Promise<void> {
+  if (!Object.is(prevalence, applied.prevalence)) {
+    await link.call("setPrevalence", prevalence);
+    applied.prevalence = prevalence;
+  }
+  if (corrections !== applied.corrections) {
+    await link.call("setCorrections", corrections?.json ?? "[]", corrections?.packed ?? new Uint8Array());
+    applied.corrections = corrections;
+  }
+}

@@ -1,0 +1,39 @@
+/** What the page's thread and a worker say to each other. A worker has one request at a time. */
+import type { ModelInfo, Result } from "./types";
+
+/** Posts as two lists of one length. An empty context stands for none. */
+export interface Texts {
+  texts: string[];
+  contexts: string[];
+}
+
+/** What a GPU must beat: `workers` workers on wasm, on these texts. */
+export interface Trial {
+  sample: Texts;
+  workers: number;
+}
+
+export interface Operations {
+  /** Returns the most bytes that a text may have. */
+  boot(module: WebAssembly.Module): Promise<number>;
+  open(model: Blob | Uint8Array): Promise<ModelInfo>;
+  /** Without a trial, any adapter that works is taken. */
+  openGpu(model: Blob | Uint8Array, trial?: Trial): Promise<void>;
+  read(posts: Texts): Promise<Uint8Array>;
+  label(posts: Texts, explain: boolean): Promise<{ results: Result[]; readings: Uint8Array }>;
+  judge(readings: Uint8Array[]): Result[][];
+  tokenIds(text: string, context: string): number[][];
+  checkCorrections(json: string): void;
+  setCorrections(json: string, readings: Uint8Array): void;
+  setPrevalence(prevalence: number | undefined): void;
+}
+
+export interface Request<Name extends keyof Operations = keyof Operations> {
+  name: Name;
+  parameters: Parameters<Operations[Name]>;
+}
+
+export type Reply =
+  | { kind: "done"; value: unknown; hasGpu: boolean }
+  | { kind: "refused"; code: "input" | "model"; message: string }
+  | { kind: "crashed"; message: string };

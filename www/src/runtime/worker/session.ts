@@ -1,0 +1,124 @@
+import init, { Adapter, type Gpu, Model, max_text_bytes } from "claimsift:engine";
+
+import type { Operations, Texts, Trial } from "../protocol";
+import type { ModelInfo, Result, Span } from "../types";
+import { fewestPostsForGpu } from "./race";
+
+/** The part of a bundle's manifest that callers are told about. */
+interface Manifest extends Omit<ModelInfo, "benign" | "prevalence"> {
+  benign: number;
+  calibration: { prevalence: number };
+}
+
+async function bytesOf(model: Blob | Uint8Array): Promise<Uint8Array> {
+  return model instanceof Blob ? new Uint8Array(await model.arrayBuffer()) : model;
+}
+
+/** Lets the GPU's failures pass, but not a trap, which must end the worker. */
+function rethrowTrap(error: unknown): void {
+  if (error instanceof WebAssembly.RuntimeError) throw error;
+}
+
+/** One worker's model, on the CPU and perhaps on a GPU too. */
+export class Session implements Operations {
+  #model!: Model;
+  #gpu: { engine: Gpu; fewestPosts: number } | undefined;
+
+  get hasGpu(): boolean {
+    return this.#gpu !== undefined;
+  }
+
+  async boot(module: WebAssembly.Module): Promise<number> {
+    await init({ module_or_path: module });
+    return max_text_bytes();
+  }
+
+  async open(model: Blob | Uint8Array): Promise<ModelInfo> {
+    this.#model = new Model(await bytesOf(model));
+    const manifest = JSON.parse(this.#model.manifest()) as Manifest;
+    const { about, labels, thresholds, tested_languages, reads_context } = manifest;
+    const benign = labels[manifest.benign]!.name;
+    const { prevalence } = manifest.calibration;
+    return { about, labels, benign, thresholds, prevalence, tested_languages, reads_context };
+  }
+
+  async openGpu(model: Blob | Uint8Array, trial?: Trial): Promise<void> {
+    if (!("navigator" in globalThis && "gpu" in navigator)) return;
+    let engine: Gpu | undefined;
+    try {
+      const adapter = await Adapter.request();
+      // A software adapter is about a hundred times slower, which is too slow even to measure.
+      if (trial && adapter.is_software()) return adapter.free();
+      engine = await adapter.open(await bytesOf(model));
+      const fewestPosts = trial ? await fewestPostsForGpu(this.#model, engine, trial) : 0;
+      if (fewestPosts !== undefined) this.#gpu = { engine, fewestPosts };
+    } catch (error) {
+      rethrowTrap(error);
+    }
+    if (!this.#gpu) engine?.free();
+  }
+
+  read({ texts, contexts }: Texts): Promise<Uint8Array> {
+    return this.#encode(
+      texts.length,
+      (gpu) => gpu.read(this.#model, texts, contexts),
+      () => this.#model.read(texts, contexts),
+    );
+  }
+
+  async label(posts: Texts, explain: boolean): Promise<{ results: Result[]; readings: Uint8Array }> {
+    const readings = await this.read(posts);
+    const results = this.#judge(readings);
+    for (const [index, result] of explain ? results.entries() : []) {
+      result.spans = await this.#explain(posts.texts[index]!, posts.contexts[index]!);
+    }
+    return { results, readings };
+  }
+
+  judge(readings: Uint8Array[]): Result[][] {
+    return readings.map((packed) => this.#judge(packed));
+  }
+
+  tokenIds(text: string, context: string): number[][] {
+    return JSON.parse(this.#model.token_ids(text, context)) as number[][];
+  }
+
+  checkCorrections(json: string): void {
+    this.#model.check_corrections(json);
+  }
+
+  setCorrections(json: string, readings: Uint8Array): void {
+    this.#model.set_corrections(json, readings);
+  }
+
+  setPrevalence(prevalence: number | undefined): void {
+    this.#model.set_prevalence(prevalence);
+  }
+
+  #judge(readings: Uint8Array): Result[] {
+    return JSON.parse(this.#model.judge(readings)) as Result[];
+  }
+
+  async #explain(text: string, context: string): Promise<Span[]> {
+    const json = await this.#encode(
+      text.split(/\s+/).length,
+      (gpu) => gpu.explain(this.#model, text, context),
+      () => this.#model.explain(text, context),
+    );
+    return JSON.parse(json) as Span[];
+  }
+
+  /** A GPU that fails once is given up, and the CPU does the same work again. */
+  async #encode<T>(posts: number, onGpu: (gpu: Gpu) => Promise<T>, onCpu: () => Promise<T>): Promise<T> {
+    if (this.#gpu && posts >= this.#gpu.fewestPosts) {
+      try {
+        return await onGpu(this.#gpu.engine);
+      } catch (error) {
+        rethrowTrap(error);
+        this.#gpu.engine.free();
+        this.#gpu = undefined;
+      }
+    }
+    return onCpu();
+  }
+}
