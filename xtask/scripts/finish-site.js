@@ -1,0 +1,14 @@
+/** trunk runs this when it has written the page, and before it moves the site to `dist/`. */
+import { cp } from "node:fs/promises";
+import { extname } from "node:path";
+
+import { PUBLIC, inCheckout } from "./paths.js";
+
+const site = process.env.TRUNK_STAGING_DIR;
+
+await cp(PUBLIC, site, { recursive: true });
+// The models' cards, which hold their terms.
+await cp(inCheckout("www/models"), `${site}/models`, {
+  recursive: true,
+  filter: (path) => extname(path) !== ".claimsift",
+});

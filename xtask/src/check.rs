@@ -1,0 +1,36 @@
+//! Tests and linters.
+
+use anyhow::Result;
+
+use crate::shell::{Run, command};
+use crate::site;
+use crate::tools::{self, WASM_TARGET};
+use crate::wasm::{self, Effort, MODULES, RELAXED_SIMD};
+
+pub fn test() -> Result<()> {
+    tools::npm_packages()?;
+    tools::browser()?;
+    // This also builds the command, which the browser's results are compared with.
+    command("cargo test --release").run()?;
+    site::build(Effort::Full)?;
+    command("npx playwright test").run()
+}
+
+pub fn lint() -> Result<()> {
+    tools::npm_packages()?;
+    tools::ruff()?;
+    command("cargo fmt --all --check").run()?;
+    command("ruff check").run()?;
+    // In the tests' profile, so that both use one build of the macros and build scripts.
+    command("cargo clippy --release --all-targets -- -D warnings").run()?;
+    command("cargo clippy -p xtask -- -D warnings").run()?;
+    // The TypeScript is checked against the types that wasm-bindgen writes.
+    wasm::build(Effort::Full)?;
+    for module in MODULES {
+        let package = module.package;
+        command(&format!("cargo clippy --profile wasm --target {WASM_TARGET} -p {package} -- -D warnings"))
+            .args(module.relaxed_simd.then_some(RELAXED_SIMD))
+            .run()?;
+    }
+    command("npm run --silent lint").run()
+}
