@@ -2,7 +2,7 @@
 
 use claimsift_core::Result;
 use claimsift_core::backend::Engine;
-use claimsift_core::backend::cpu::CpuEngine;
+use claimsift_core::backend::cpu::{CpuEngine, Kernel};
 use claimsift_core::bundle::StoredEncoder;
 use claimsift_core::model::{Sequence, Vectors};
 
@@ -25,7 +25,9 @@ impl Subject {
 }
 
 pub fn all(encoder: &StoredEncoder) -> Vec<Subject> {
-    let mut subjects = vec![Subject::new("cpu", CpuEngine::new(encoder.clone()))];
+    let cpu = |kernel: Kernel| Subject::new(kernel.name(), CpuEngine::with_kernel(encoder.clone(), kernel));
+    let mut subjects = Vec::new();
+    subjects.extend(Kernel::available().into_iter().map(cpu));
     #[cfg(feature = "gpu")]
     subjects.extend(crate::gpu::subjects(encoder));
     subjects

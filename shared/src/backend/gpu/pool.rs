@@ -33,3 +33,18 @@ pub fn unstamp(values: &[f32], width: usize, stamp: Stamp) -> Option<Vec<Vec<f32
     let fresh = |row: &[f32]| (Stamp(row[width].to_bits()) == stamp).then(|| row[..width].to_vec());
     values.chunks(stamped(width)).map(fresh).collect()
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn zeros_and_rows_of_an_earlier_batch_are_not_results() {
+        let mut stamps = Stamp(u32::MAX - 1);
+        let (earlier, present) = (stamps.advance(), stamps.advance());
+        let rows = |stamps: [Stamp; 2]| stamps.map(|stamp| [0.5, f32::from_bits(stamp.0)]).concat();
+        assert_eq!(unstamp(&rows([present, present]), 1, present), Some(vec![vec![0.5]; 2]));
+        assert_eq!(unstamp(&rows([present, earlier]), 1, present), None);
+        assert_eq!(unstamp(&[0.0; 4], 1, present), None);
+    }
+}
