@@ -1,8 +1,10 @@
 //! A pretrained model's files, from a folder or from the Hugging Face Hub.
 
+mod legacy;
+
 use std::collections::HashMap;
 use std::env;
-use std::io::IsTerminal;
+use std::io::{IsTerminal, Read};
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, anyhow, bail};
@@ -43,8 +45,8 @@ impl Source {
     pub fn tensors(&self) -> Result<HashMap<String, Tensor>> {
         let path = self.first_of(&["model.safetensors", "pytorch_model.bin"])?;
         let tensors = match path.extension().is_some_and(|extension| extension == "bin") {
-            true => candle_core::pickle::read_all(&path).map(HashMap::from_iter),
-            false => candle_core::safetensors::load(&path, &Device::Cpu),
+            true => pytorch_tensors(&path),
+            false => candle_core::safetensors::load(&path, &Device::Cpu).map_err(Into::into),
         };
         tensors.with_context(|| format!("cannot read the weights in {}", path.display()))
     }
@@ -86,4 +88,13 @@ impl Source {
             causes.join("; ")
         ))
     }
+}
+
+fn pytorch_tensors(path: &Path) -> Result<HashMap<String, Tensor>> {
+    let mut start = [0; legacy::MAGIC.len()];
+    std::fs::File::open(path)?.read_exact(&mut start)?;
+    if start == legacy::MAGIC {
+        return legacy::read(&std::fs::read(path)?);
+    }
+    Ok(HashMap::from_iter(candle_core::pickle::read_all(path)?))
 }
