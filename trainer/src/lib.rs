@@ -1,5 +1,7 @@
 //! The `claimsift` command: data, recipes, training, evaluation and reports.
 
+pub mod augment;
+
 pub mod commands;
 
 pub mod energy;
