@@ -1,6 +1,8 @@
 //! The command line. Each subcommand has a module with its `Args` and its `run`.
 
+mod augment;
 mod completions;
+mod eval;
 mod exit;
 mod inspect;
 mod label;
@@ -32,6 +34,8 @@ struct Cli {
 #[allow(clippy::large_enum_variant, reason = "there is only ever one")]
 enum Command {
     Label(label::Args),
+    Eval(eval::Args),
+    Augment(augment::Args),
     Inspect(inspect::Args),
     Completions(completions::Args),
 }
@@ -40,6 +44,8 @@ pub fn main() -> ExitCode {
     exit::end_quietly_when_printing_fails();
     exit::status(match Cli::parse().command {
         Command::Label(args) => label::run(args),
+        Command::Eval(args) => eval::run(args),
+        Command::Augment(args) => augment::run(args),
         Command::Inspect(args) => inspect::run(args),
         Command::Completions(args) => completions::run(args),
     })

@@ -24,6 +24,7 @@ const WATTS_PER_BUSY_THREAD: f64 = 3.5;
 const SAMPLE_EVERY: Duration = Duration::from_secs(5);
 
 #[derive(Debug, Clone, clap::Args)]
+#[command(about = None, long_about = None)]
 pub struct EnergyArgs {
     /// The grid's grams of CO2eq for each kWh; the default is the world average (IEA, 2019)
     #[arg(long, value_name = "GRAMS", default_value_t = WORLD_CARBON_INTENSITY, value_parser = intensity)]

@@ -1,5 +1,6 @@
 //! The `[LABEL=]FILE` argument.
 
+use std::fmt;
 use std::path::{Path, PathBuf};
 use std::str::FromStr;
 
@@ -29,10 +30,20 @@ impl FromStr for LabelledFile {
     }
 }
 
+impl fmt::Display for LabelledFile {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        self.label.iter().try_for_each(|label| write!(out, "{label}="))?;
+        self.path.display().fmt(out)
+    }
+}
+
 impl LabelledFile {
     /// Every row of the table has a label. One given for the whole file overrides its label column.
     pub fn read(&self, args: &TableArgs) -> Result<Table> {
-        let Some(label) = &self.label else { return read_table(&self.path, args, Labels::Required) };
+        let Some(mut label) = self.label.clone() else {
+            return read_table(&self.path, args, Labels::Required);
+        };
+        args.rename(&mut label);
         let mut table = read_table(&self.path, args, Labels::Ignored)?;
         table.rows.iter_mut().for_each(|row| row.label = Some(label.clone()));
         Ok(table)

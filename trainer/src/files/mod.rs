@@ -10,8 +10,8 @@ use std::path::Path;
 
 use anyhow::Result;
 use claimsift_core::bundle::label_key;
+use claimsift_core::table::{Columns, Options, find_column, unify_labels};
 pub use claimsift_core::table::{Labels, Row};
-use claimsift_core::table::{Options, find_column, unify_labels};
 
 pub use corrections::read_corrections;
 pub use input::Input;
@@ -68,6 +68,7 @@ impl TableArgs {
 #[derive(Debug, Clone)]
 pub struct Table {
     pub header: Vec<String>,
+    pub columns: Columns,
     pub rows: Vec<Row>,
 }
 
@@ -86,5 +87,5 @@ pub fn read_table(path: &Path, args: &TableArgs, labels: Labels) -> Result<Table
     let mut rows = rows?;
     rows.iter_mut().filter_map(|row| row.label.as_mut()).for_each(|label| args.rename(label));
     unify_labels(rows.iter_mut().filter_map(|row| row.label.as_mut()));
-    Ok(Table { header: reader.header().to_vec(), rows })
+    Ok(Table { header: reader.header().to_vec(), columns: reader.columns(), rows })
 }

@@ -1,7 +1,8 @@
 use std::collections::BTreeMap;
 
-use anyhow::Result;
-use claimsift_core::bundle::{LabelId, Manifest};
+use anyhow::{Context, Result};
+use claimsift_core::bundle::LabelId;
+use claimsift_core::table::variant_name;
 use claimsift_core::{Decision, Verdict};
 use serde::Serialize;
 
@@ -41,11 +42,12 @@ pub struct Evaluation {
 }
 
 impl Evaluation {
-    pub fn new(manifest: &Manifest, judged: &[&Judged], prevalence: f64) -> Result<Self> {
-        let names: Vec<&str> = manifest.labels.iter().map(|label| label.name.as_str()).collect();
-        let pair = |text: &&Judged| Ok((text.truth, manifest.label_id(&text.verdict.label)?));
-        let pairs = judged.iter().map(pair).collect::<Result<Vec<_>>>()?;
-        let suspect = |label: LabelId| label != manifest.benign;
+    pub fn new(names: &[&str], benign: LabelId, judged: &[&Judged], prevalence: f64) -> Result<Self> {
+        let pair =
+            |text: &&Judged| Some((text.truth, names.iter().position(|name| *name == text.verdict.label)?));
+        let pairs =
+            judged.iter().map(pair).collect::<Option<Vec<_>>>().context("a verdict is another model's")?;
+        let suspect = |label: LabelId| label != benign;
         let scored: Vec<_> = judged.iter().map(|text| (text.verdict.score, suspect(text.truth))).collect();
         let top: Vec<_> = judged.iter().filter_map(|text| top_label(text)).collect();
         let labels = pairs.iter().map(|&(truth, predicted)| (suspect(truth), suspect(predicted)));
@@ -55,8 +57,7 @@ impl Evaluation {
         for decision in [Decision::Pass, Decision::Review, Decision::Flag] {
             decisions.entry(decision).or_default();
         }
-        let reasons = judged.iter().flat_map(|text| &text.verdict.reasons);
-        let reasons = reasons.map(|reason| serde_json::from_value(serde_json::to_value(reason)?));
+        let reasons = judged.iter().flat_map(|text| &text.verdict.reasons).map(variant_name);
         Ok(Self {
             roc_auc: roc_auc(&scored),
             calibration: Reliability::new(&scored),
@@ -65,8 +66,8 @@ impl Evaluation {
             not_benign: Alarm::new(labels, prevalence),
             flag: Alarm::new(flags, prevalence),
             decisions,
-            reasons: shares(reasons.collect::<Result<Vec<String>, _>>()?, judged.len()),
-            labelling: Labelling::new(&names, Confusion::new(names.len(), pairs)),
+            reasons: shares(reasons, judged.len()),
+            labelling: Labelling::new(names, Confusion::new(names.len(), pairs)),
         })
     }
 }

@@ -46,7 +46,7 @@ pub struct Baseline {
 /// Writes `metrics.json` and `report.html`.
 pub fn write_run(dir: &Path, run: &Run) -> Result<()> {
     let mut report = Report::new(run.manifest, run.validation, FEED_PREVALENCE, run.energy, run.facts)?;
-    let names: Vec<&str> = run.manifest.labels.iter().map(|label| label.name.as_str()).collect();
+    let names = label_names(run.manifest);
     for Baseline { name, predicted } in run.baselines {
         ensure!(predicted.len() == run.validation.len(), "the baseline {name} did not label every text");
         let pairs = run.validation.iter().zip(predicted).map(|(text, &predicted)| (text.truth, predicted));
@@ -117,7 +117,12 @@ impl<'a> Report<'a> {
             model: &manifest.about,
             benign: &manifest.labels[manifest.benign].name,
             thresholds: manifest.thresholds,
-            evaluation: Evaluation::new(manifest, &Vec::from_iter(judged), prevalence)?,
+            evaluation: Evaluation::new(
+                &label_names(manifest),
+                manifest.benign,
+                &Vec::from_iter(judged),
+                prevalence,
+            )?,
             seen_in_training: None,
             by: None,
             baselines: Vec::new(),
@@ -133,8 +138,9 @@ impl<'a> Report<'a> {
     pub fn break_down(&mut self, column: &'a str, values: impl Iterator<Item = &'a str>) -> Result<()> {
         let mut members = BTreeMap::<&str, Vec<&Judged>>::new();
         values.zip(self.judged).for_each(|(value, text)| members.entry(value).or_default().push(text));
+        let names = label_names(self.manifest);
         let groups = members.into_iter().map(|(value, texts)| {
-            Ok((value, Evaluation::new(self.manifest, &texts, self.evaluation.prevalence)?))
+            Ok((value, Evaluation::new(&names, self.manifest.benign, &texts, self.evaluation.prevalence)?))
         });
         self.by = Some(Breakdown { column, groups: groups.collect::<Result<_>>()? });
         Ok(())
@@ -156,6 +162,10 @@ impl<'a> Report<'a> {
     pub fn html(&self) -> Result<String> {
         page::render(self)
     }
+}
+
+fn label_names(manifest: &Manifest) -> Vec<&str> {
+    manifest.labels.iter().map(|label| label.name.as_str()).collect()
 }
 
 fn as_map<S: serde::Serializer>(facts: &[(String, Value)], serializer: S) -> Result<S::Ok, S::Error> {

@@ -1,5 +1,7 @@
 //! The tables of scores, which the terminal and the page both show.
 
+use claimsift_core::table::variant_name;
+
 use super::Report;
 use crate::metrics::{Alarm, Evaluation, Interval, Labelling, ScoreRow};
 
@@ -38,7 +40,7 @@ impl Grid {
     }
 }
 
-pub fn percent(share: f64) -> String {
+fn percent(share: f64) -> String {
     format!("{:.1}%", share * 100.0)
 }
 
@@ -113,8 +115,7 @@ impl Report<'_> {
                 shares.iter().map(|(name, share)| format!("{name} {}", percent(**share))).collect();
             if parts.is_empty() { "none".to_owned() } else { parts.join(", ") }
         };
-        let decisions =
-            decisions.iter().rev().map(|(name, share)| (format!("{name:?}").to_lowercase(), share));
+        let decisions = decisions.iter().rev().map(|(name, share)| (variant_name(name), share));
         let reasons = reasons.iter().map(|(name, share)| (name.clone(), share));
         [("decisions", list(decisions.collect())), ("reasons", list(reasons.collect()))]
     }
