@@ -20,7 +20,7 @@ const WORLD_CARBON_INTENSITY: f64 = 475.0;
 /// What a fully busy vCPU draws on AWS, on average, in Cloud Carbon Footprint's methodology.
 const WATTS_PER_BUSY_THREAD: f64 = 3.5;
 
-/// The smallest RAPL range in use, 65 kJ, lasts two minutes at 500 W, so no wrap can be missed.
+/// A RAPL counter with a range as small as 65 kJ takes two minutes to wrap at 500 W.
 const SAMPLE_EVERY: Duration = Duration::from_secs(5);
 
 #[derive(Debug, Clone, clap::Args)]
@@ -78,5 +78,6 @@ impl Meter {
     }
 }
 
-#[cfg(test)]
+// The names of powercap's folders hold colons.
+#[cfg(all(test, unix))]
 mod tests;

@@ -74,3 +74,24 @@ impl Counter {
 fn number(file: &Path) -> Option<u64> {
     fs::read_to_string(file).ok()?.trim().parse().ok()
 }
+
+#[cfg(all(test, unix))]
+mod tests {
+    use super::super::tests::{JOULE, powercap, set};
+    use super::*;
+
+    #[test]
+    fn wraps_are_counted_while_nobody_asks() {
+        let folder = powercap(&[("intel-rapl:0", "package-0")]);
+        let rapl = Rapl::start(folder.path(), Duration::from_millis(1)).unwrap();
+        for joules in [100, 800, 50] {
+            set(&folder, "intel-rapl:0", joules);
+            let is_sampled = |_| {
+                thread::sleep(Duration::from_millis(1));
+                rapl.counters.lock().unwrap()[0].last == joules * JOULE
+            };
+            assert!((0..60_000).any(is_sampled));
+        }
+        assert_eq!(rapl.joules(), Some(1150.0));
+    }
+}

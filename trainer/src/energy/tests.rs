@@ -4,11 +4,11 @@ use tempfile::TempDir;
 
 use super::*;
 
-const JOULE: u64 = 1_000_000;
+pub const JOULE: u64 = 1_000_000;
 const NEVER: Duration = Duration::from_secs(3600);
 
 /// A powercap folder whose counters all stand at 900 J and wrap at 1,000 J.
-fn powercap(zones: &[(&str, &str)]) -> TempDir {
+pub fn powercap(zones: &[(&str, &str)]) -> TempDir {
     let folder = TempDir::new().unwrap();
     for (zone, name) in zones {
         let path = folder.path().join(zone);
@@ -20,7 +20,7 @@ fn powercap(zones: &[(&str, &str)]) -> TempDir {
     folder
 }
 
-fn set(folder: &TempDir, zone: &str, joules: u64) {
+pub fn set(folder: &TempDir, zone: &str, joules: u64) {
     fs::write(folder.path().join(zone).join("energy_uj"), format!("{}\n", joules * JOULE)).unwrap();
 }
 
@@ -28,7 +28,6 @@ fn meter(folder: &TempDir) -> Meter {
     Meter::with(&EnergyArgs { carbon_intensity: 200.0 }, Rapl::start(folder.path(), NEVER), None)
 }
 
-#[cfg(unix)]
 #[test]
 fn packages_and_memory_count_once_each() {
     let zones = [
@@ -48,18 +47,6 @@ fn packages_and_memory_count_once_each() {
     assert!(shown.starts_with("0.0100 Wh and 0.00200 gCO2eq, measured; 0.0200 Wh and 0.00400"), "{shown}");
 }
 
-#[cfg(unix)]
-#[test]
-fn counters_may_wrap_many_times() {
-    let folder = powercap(&[("intel-rapl:0", "package-0")]);
-    let rapl = Rapl::start(folder.path(), NEVER).unwrap();
-    for (counter, used) in [(100, 200.0), (800, 900.0), (50, 1150.0)] {
-        set(&folder, "intel-rapl:0", counter);
-        assert_eq!(rapl.joules(), Some(used));
-    }
-}
-
-#[cfg(unix)]
 #[test]
 fn counters_that_are_absent_partly_unreadable_or_still_give_a_marked_estimate() {
     let zones = [("intel-rapl:0", "package-0"), ("intel-rapl:1", "package-1")];

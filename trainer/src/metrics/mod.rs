@@ -15,3 +15,6 @@ pub use confusion::{Confusion, Scores};
 pub use curve::{CurvePoint, best_f1, precision_recall_curve, roc_auc};
 pub use evaluation::{Evaluation, FEED_PREVALENCE, Judged};
 pub use labelling::{Labelling, ScoreRow};
+
+#[cfg(test)]
+mod tests;

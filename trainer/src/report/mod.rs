@@ -171,3 +171,6 @@ fn label_names(manifest: &Manifest) -> Vec<&str> {
 fn as_map<S: serde::Serializer>(facts: &[(String, Value)], serializer: S) -> Result<S::Ok, S::Error> {
     serializer.collect_map(facts.iter().map(|(name, value)| (name, value)))
 }
+
+#[cfg(test)]
+mod tests;
