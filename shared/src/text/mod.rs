@@ -4,6 +4,7 @@ mod language;
 pub mod ngrams;
 mod normalise;
 mod tokenise;
+mod vetting;
 
 pub use language::{UNKNOWN_LANGUAGE, detect_language};
 pub use normalise::{Emoji, Hashtags, Normalised, Normaliser, PLACEHOLDERS, Replace, Substance, Word};

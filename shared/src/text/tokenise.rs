@@ -6,6 +6,9 @@ use tokenizers::EncodeOptions;
 use crate::model::Sequence;
 use crate::{Error, Result};
 
+/// The most that Unicode's compatibility forms lengthen a text by, and a word's marker.
+const MAX_TOKENS_PER_BYTE: usize = 12;
+
 /// The special tokens around a text, and between a text and its context.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Template {
@@ -40,6 +43,7 @@ pub struct Tokeniser {
 impl Tokeniser {
     /// `json` is a `tokenizer.json` in the `tokenizers` crate's canonical form.
     pub fn new(json: &str, template: Template) -> Result<Self> {
+        super::vetting::check(json).map_err(|fault| Error::Bundle(format!("its tokeniser {fault}")))?;
         let inner = tokenizers::from_json(json).map_err(failed)?;
         // A "[SEP]" that a user typed is text, and the file's own padding and truncation are not ours.
         let options = EncodeOptions::no_specials()
@@ -56,7 +60,11 @@ impl Tokeniser {
     /// The text's token ids, without special tokens and however many.
     pub fn ids(&self, text: &str) -> Result<Vec<u32>> {
         let encodings = self.inner.encode(text, &self.options).wait().map_err(failed)?;
-        Ok(encodings.iter().flat_map(|encoding| encoding.ids()).copied().collect())
+        let ids: Vec<u32> = encodings.iter().flat_map(|encoding| encoding.ids()).copied().collect();
+        if ids.len() > MAX_TOKENS_PER_BYTE * text.len().max(1) {
+            return Err(Error::Bundle("its tokeniser makes far too many tokens of a text".into()));
+        }
+        Ok(ids)
     }
 
     /// One sequence from as much of the text's start as fits. Training reads this.
