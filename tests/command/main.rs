@@ -4,3 +4,5 @@ mod augment;
 mod eval;
 mod harness;
 mod help;
+mod label;
+mod label_output;

@@ -40,8 +40,11 @@ impl Layout {
             Self { delimiter, header: header::find(&rows, options), rows }
         };
         let merit = |layout: &Self| {
-            let row = layout.rows.get(layout.header.unwrap_or(0));
-            row.map(|row| (layout.header.map(|_| header::known_columns(row, options)), row.cells.len()))
+            let first_line = start.trim_ascii_start().iter().take_while(|&&byte| byte != b'\n');
+            match layout.header.map(|index| &layout.rows[index]) {
+                Some(row) => (header::known_columns(row, options), row.cells.len()),
+                None => (0, first_line.filter(|&&byte| byte == layout.delimiter).count()),
+            }
         };
         let better = |best, other| if merit(&other) > merit(&best) { other } else { best };
         DELIMITERS[1..].iter().copied().map(attempt).fold(attempt(DELIMITERS[0]), better)

@@ -4,9 +4,10 @@ use std::io::{self, BufRead, BufReader, Cursor, Read};
 
 use super::decode::Decoded;
 use super::warnings::Warnings;
-use super::{Labels, MAX_ROW_BYTES, Opened, Options, Remedy, Result, TableError, delimited, json};
+use super::{Labels, Opened, Options, Remedy, Result, TableError, delimited, json};
 
 const BUFFER: usize = 64 << 10;
+const MOST_PEEKED: usize = 4 * BUFFER;
 
 /// Whether these first bytes need the `xlsx` feature.
 pub fn is_spreadsheet(start: &[u8]) -> bool {
@@ -32,7 +33,7 @@ impl<R: Read> Peeked<R> {
 
     /// Reads until `enough` holds and no further, since a slow pipe may have no more to give yet.
     pub fn peek(&mut self, enough: impl Fn(&[u8]) -> bool) -> io::Result<&[u8]> {
-        while !self.ended && self.start.len() <= MAX_ROW_BYTES && !enough(&self.start) {
+        while !self.ended && self.start.len() < MOST_PEEKED && !enough(&self.start) {
             let more = self.rest.fill_buf()?;
             let length = more.len();
             self.start.extend(more);
@@ -65,8 +66,8 @@ pub(super) fn open<'a>(
 
     let decoded = Decoded::new(bytes.into_stream(), options.encoding.as_deref(), warnings.clone())?;
     let mut text = Peeked::new(decoded);
-    let start = text.peek(|start| start.len() >= BUFFER || whole_lines(start) > 0)?;
-    if start.iter().take(16).filter(|&&byte| byte == 0).count() > 1 {
+    let start = text.peek(|start| whole_lines(start) > 0)?;
+    if start.iter().take(4).any(|&byte| byte == 0) {
         return Err(TableError::with_remedy("it does not look like text", Remedy::NameEncoding));
     }
     let extension = name.rsplit_once('.').map_or(String::new(), |(_, extension)| extension.to_lowercase());

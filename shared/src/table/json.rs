@@ -281,12 +281,7 @@ impl<R: BufRead> Posts<R> {
         if let Some(held) = held(&members, &texts) {
             self.unwrap(value, held, line);
         } else if !names.iter().all(|name| matches!(&**name, "meta" | "errors")) {
-            if !Role::Text
-                .candidates(&self.columns.keys().cloned().collect::<Vec<_>>(), &self.options)
-                .is_empty()
-            {
-                self.warnings.add("no text", Some(line), || "this post has no text".to_owned());
-            }
+            self.warnings.add("no text", Some(line), || "this post has no text".to_owned());
             return Ok(Some(members));
         }
         Ok(None)
@@ -310,7 +305,9 @@ fn held<'a>(members: &Members<'a>, texts: &[usize]) -> Option<&'a RawValue> {
     let is_list = |value: &&RawValue| {
         value.get().strip_prefix('[').is_some_and(|items| items.trim_start().starts_with('{'))
     };
-    let only_list = || values().find(is_list).filter(|_| values().filter(is_list).count() == 1);
+    // A post that lacks its text may have a list too, but it has an id.
+    let is_post = members.0.iter().any(|(name, _)| name.starts_with("id") || name == "tweet_id");
+    let only_list = || values().find(is_list).filter(|_| !is_post && values().filter(is_list).count() == 1);
     let only_member = || values().next().filter(|value| members.0.len() == 1 && value.get().starts_with('['));
     let named = members.get("data").filter(|data| is_nested(data));
     named.or(texts.first().map(|&member| members.0[member].1)).or_else(only_list).or_else(only_member)

@@ -1,0 +1,172 @@
+use claimsift_core::table::{Options, Remedy, Role};
+
+use crate::{assert_says, labelled, posts, read, refusal, warnings};
+
+const CLEAN: &str = "id,text\n1498000000000000001,\"a \"\"b\"\", c\nd\"\n2,NA\n3,\n4,null\n";
+const POSTS: [&str; 4] = ["1498000000000000001|a \"b\", c\nd", "2|NA", "3|", "4|null"];
+
+#[test]
+fn an_untidy_file_reads_as_the_clean_one() {
+    let with = |delimiter: &str| CLEAN.replace(", c", "~").replace(',', delimiter).replace('~', ", c");
+    let files = [
+        CLEAN.to_owned(),
+        with(";"),
+        with("\t"),
+        with("|"),
+        with(", "),
+        format!("\u{feff}{CLEAN}"),
+        format!("sep=;\n{}", with(";")),
+        format!("Tweets\nExported,31 March\n\n{CLEAN}"),
+        CLEAN.replace("id,text", " Tweet ID , FULL_TEXT "),
+        CLEAN.replace("\n2", "\n\n,\n  \n\"\",\"\"\n2"),
+        CLEAN.replace("text\n", "text,\n").replace("NA\n", "NA,,\n"),
+        CLEAN.replace('\n', "\r\n").replace("c\r\nd", "c\nd"),
+        CLEAN.replace('\n', "\r").replace("c\rd", "c\nd"),
+        CLEAN.trim_end().to_owned(),
+    ];
+    for file in files {
+        for name in ["a.csv", "A.TSV", "a.txt", "standard input"] {
+            assert_eq!(posts(name, &file), POSTS, "{name}: {file:?}");
+        }
+    }
+}
+
+#[test]
+fn utf16_and_windows_code_pages_are_decoded() {
+    let utf16 = |bytes: fn(u16) -> [u8; 2]| -> Vec<u8> {
+        "\u{feff}id\ttext\r\n7\tПривет 🌍\r\n".encode_utf16().flat_map(bytes).collect()
+    };
+    assert_eq!(posts("a.txt", utf16(u16::to_le_bytes)), ["7|Привет 🌍"]);
+    assert_eq!(posts("a.txt", utf16(u16::to_be_bytes)), ["7|Привет 🌍"]);
+    for (encoding, text) in [
+        (encoding_rs::WINDOWS_1252, "Le café a été fermé à cause de l’orage"),
+        (encoding_rs::WINDOWS_1251, "Сегодня в городе открылась новая библиотека"),
+        (encoding_rs::WINDOWS_1254, "Bugün şehirde yeni bir kütüphane açıldı, çok değişik"),
+    ] {
+        let file = encoding.encode(&format!("text\n{text}\n")).0.into_owned();
+        assert_eq!(posts("a.csv", &file), [format!("1|{text}")]);
+        assert_says(warnings("a.csv", file), &[encoding.name(), "--encoding"]);
+    }
+}
+
+#[test]
+fn a_code_page_is_detected_however_late_it_shows() {
+    let file =
+        [b"text\n", &b"plain words\n".repeat(20_000)[..], b"un caf\xe9 ferm\xe9 en \xe9t\xe9\n"].concat();
+    assert_eq!(posts("a.csv", file).last().unwrap(), "20001|un café fermé en été");
+}
+
+#[test]
+fn a_named_encoding_overrules_detection_and_is_held_to() {
+    let named = |name: &str| Options { encoding: Some(name.into()), ..Options::default() };
+    assert_eq!(read("a.csv", b"text\ncaf\xe9\n", &named("windows-1251")).unwrap()[0].text, "cafй");
+    let refusal = |name| read("a.csv", b"text\nok\ncaf\xe9\n", &named(name)).unwrap_err().to_string();
+    assert_says(refusal("utf-8"), &["a.csv, line 3", "not valid UTF-8", "--encoding"]);
+    assert_says(refusal("klingon"), &["no encoding \"klingon\""]);
+}
+
+#[test]
+fn plain_text_has_a_post_on_each_line() {
+    let file = "[BREAKING] Nice, tweet\n\n\"unclosed; a\tb\r\n'=kept\n";
+    assert_eq!(posts("a.txt", file), ["1|[BREAKING] Nice, tweet", "2|\"unclosed; a\tb", "3|'=kept"]);
+    assert_eq!(posts("a.txt", "Nice, tweet\nanother post\n"), ["1|Nice, tweet", "2|another post"]);
+    assert_eq!(posts("a.txt", "a post\ntweet\nanother\n"), ["1|a post", "2|tweet", "3|another"]);
+    assert_says(warnings("standard input", "user,msg\nana,hello\n"), &["--text-column"]);
+}
+
+#[test]
+fn one_column_needs_no_quotes_and_keeps_an_empty_text() {
+    assert_eq!(posts("a.csv", "text\na, b; c\n\n\"\"\n\"d\ne\"\n"), ["1|a, b; c", "2|", "3|d\ne"]);
+}
+
+#[test]
+fn quotes_that_a_writer_did_not_escape_are_kept() {
+    assert_eq!(
+        posts("a.tsv", "id\ttext\n1\t\"Safe\", they said\n2\t5\" wide\n"),
+        ["1|\"Safe\", they said", "2|5\" wide"]
+    );
+}
+
+#[test]
+fn an_unclosed_quote_is_refused_at_its_line() {
+    for rest in ["", "3,more\n", "3,\"quoted, later\"\n4,last\n"] {
+        let file = format!("id,text\r\n1,\"two\r\nlines\"\r\n2,\"open\n{rest}");
+        assert_says(refusal("a.csv", file), &["a.csv, line 4", "not closed"]);
+    }
+}
+
+#[test]
+fn a_row_of_the_wrong_width_is_never_read_in_silence() {
+    assert_says(refusal("a.csv", "id,text\n1,a, b\n"), &["line 2", "2 columns and this row has 3", "quotes"]);
+    assert_says(refusal("a.csv", "id,text\n1,a\nb\n"), &["line 3", "this row has 1"]);
+    assert_says(warnings("a.csv", "id,text,note\n1,a\n"), &["line 2", "read as empty"]);
+}
+
+#[test]
+fn a_missing_or_ambiguous_text_column_is_asked_for() {
+    assert_eq!(
+        refusal("tweets.csv", "user;msg\nana;hello\nbo;tweet\n"),
+        "tweets.csv, line 1: no text column among \"user\", \"msg\"; name it with --text-column"
+    );
+    let error = read("a.csv", "text,content\na,b\n", &Options::default()).unwrap_err();
+    assert_eq!(
+        error.remedy,
+        Remedy::NameColumn { role: Role::Text, among: vec!["text".into(), "content".into()] }
+    );
+    assert_says(refusal("a.csv", "text,text\na,b\n"), &["two columns", "rename"]);
+}
+
+#[test]
+fn named_columns_win_over_usual_ones() {
+    let name = |name: &str| Some(name.to_owned());
+    let options = Options {
+        label_column: name("Kind"),
+        id_column: name("key"),
+        context_column: name("quote"),
+        ..labelled()
+    };
+    let rows = read("a.csv", "id,key,text,quote,label,kind\n1,k,a,b,c,d\n2,l,e,,f,g\n", &options).unwrap();
+    assert_eq!((&*rows[0].id, &*rows[0].text, rows[0].label.as_deref()), ("k", "a", Some("d")));
+    assert_eq!([rows[0].context.as_deref(), rows[1].context.as_deref()], [Some("b"), None]);
+    assert_eq!(rows[0].cells, ["1", "k", "a", "b", "c", "d"]);
+    assert_says(
+        read("a.csv", "text,label\na,b\n", &options).unwrap_err().to_string(),
+        &["\"Kind\"", "--label-column"],
+    );
+}
+
+#[test]
+fn labels_are_spelt_as_most_rows_spell_them() {
+    let file = "text,label\na,Fake\nb, fake \nc,Fake\nd,1.0\ne,1\nf,1.5\n";
+    let labels: Vec<_> =
+        read("a.csv", file, &labelled()).unwrap().into_iter().flat_map(|row| row.label).collect();
+    assert_eq!(labels, ["Fake", "Fake", "Fake", "1", "1", "1.5"]);
+}
+
+#[test]
+fn a_training_row_without_a_label_is_refused() {
+    let error = read("a.csv", "text,label\na,x\n\nb, \n", &labelled()).unwrap_err();
+    assert_says(error.to_string(), &["a.csv, line 4", "no label"]);
+}
+
+#[test]
+fn what_was_assumed_is_said_once() {
+    assert_says(warnings("a.csv", "My posts\nid,text\n1,a\n"), &["line 2", "title"]);
+    assert_says(warnings("a.csv", "id,tweet_id,text\n1,2,a\n"), &["--id-column"]);
+    assert_eq!(warnings("a.csv", "id,text\n1.498E+18,a\n1.499E+18,b\n").matches("rounded").count(), 1);
+    assert_eq!(warnings("a.csv", CLEAN), "");
+}
+
+#[test]
+fn other_kinds_of_file_are_named() {
+    assert_says(refusal("a.xls", b"\xd0\xcf\x11\xe0\xa1\xb1"), &["save it as xlsx"]);
+    assert_says(refusal("a.csv.gz", b"\x1f\x8b\x08\0"), &["unpack"]);
+    assert_says(refusal("a.csv", b"t\0e\0x\0t\0\n\0"), &["utf-16le"]);
+}
+
+#[test]
+fn a_file_without_rows_has_none() {
+    for (name, file) in [("a.csv", ""), ("a.csv", "id,text\n"), ("a.txt", "\n\n"), ("a.json", "[]")] {
+        assert!(posts(name, file).is_empty());
+    }
+}

@@ -1,0 +1,77 @@
+use claimsift_core::table::{Options, Reader};
+
+use crate::{assert_says, labelled, posts, read, refusal, warnings};
+
+const FIRST: &str = r#"{"id": 1498000000000000001, "text": "a\nb", "user": {"id": 5}}"#;
+const SECOND: &str = r#"{"text": "null", "id": "1498000000000000002"}"#;
+
+#[test]
+fn every_wrapping_gives_the_same_posts() {
+    let files = [
+        format!("{FIRST}\r\n\r\n{SECOND}"),
+        format!("\u{feff}[\n{FIRST},\n{SECOND}\n]\n"),
+        format!(r#"{{"tweets": [{FIRST}, {SECOND}], "count": 2}}"#),
+        format!(r#"{{"data": [{FIRST}, {SECOND}], "includes": {{"tweets": [{FIRST}]}}, "meta": {{}}}}"#),
+        format!("{{\"data\": {FIRST}}}\n{{\"meta\": {{\"result_count\": 0}}}}\n{{\"data\": [{SECOND}]}}"),
+        format!("window.YTD.tweets.part0 = [\n{{\"tweet\": {FIRST}}},\n{{\"tweet\": {SECOND}}}\n]"),
+    ];
+    for file in files {
+        for name in ["a.json", "standard input"] {
+            assert_eq!(
+                posts(name, &file),
+                ["1498000000000000001|a\nb", "1498000000000000002|null"],
+                "{file}"
+            );
+        }
+    }
+}
+
+#[test]
+fn the_exact_id_and_the_whole_text_are_preferred() {
+    let file = r#"{"id": 1498000000000000000, "id_str": "1498000000000000001", "text": "cut…", "note_tweet": {"text": "whole"}}"#;
+    assert_eq!(posts("a.json", file), ["1498000000000000001|whole"]);
+}
+
+#[test]
+fn strings_nulls_and_halved_emoji_are_texts() {
+    assert_eq!(posts("a.json", r#"["a", "b"]"#), ["1|a", "2|b"]);
+    assert_eq!(posts("a.jsonl", "{\"text\": null}\n{\"text\": 5}"), ["1|", "2|5"]);
+    assert!(posts("a.jsonl", r#"{"text": "cut \ud83d"}"#)[0].starts_with("1|cut \u{fffd}"));
+}
+
+#[test]
+fn a_quoted_post_is_not_taken_for_the_text() {
+    assert_eq!(posts("a.jsonl", r#"{"text": "mine", "quote": {"text": "theirs"}}"#), ["1|mine"]);
+}
+
+#[test]
+fn a_late_member_becomes_a_column() {
+    let file = "{\"text\": \"a\"}\n".repeat(2000) + r#"{"note": "n", "text": "b"}"#;
+    let mut reader = Reader::open(file.as_bytes(), "a.jsonl", &Options::default()).unwrap();
+    let rows = reader.read_all().unwrap();
+    assert_eq!(reader.header(), ["text", "note"]);
+    assert_eq!([&rows[0].cells, &rows[2000].cells], [&["a", ""], &["b", "n"]]);
+}
+
+#[test]
+fn a_fault_is_reported_at_its_line() {
+    assert_says(
+        refusal("a.jsonl", "{\"text\": \"a\"}\n\n{\"text\": oops}\n"),
+        &["a.jsonl, line 3", "not valid JSON"],
+    );
+    assert_says(refusal("a.json", "[{\"text\": \"a\"},\n"), &["ends inside an array"]);
+    assert_says(refusal("a.json", r#"[{"msg": "a"}]"#), &["no text column among \"msg\""]);
+    let file = "{\"data\": [\n{\"text\": \"a\", \"label\": 1},\n{\"text\": \"b\"}\n]}";
+    assert_says(read("a.json", file, &labelled()).unwrap_err().to_string(), &["line 3", "no label"]);
+}
+
+#[test]
+fn missing_posts_and_texts_are_mentioned() {
+    assert_says(
+        warnings("a.json", r#"{"data": [{"text": "a"}], "errors": [{"title": "Not Found"}]}"#),
+        &["errors"],
+    );
+    let file = "{\"id\": 1, \"text\": \"a\"}\n{\"id\": 2, \"urls\": [{\"url\": \"b\"}]}";
+    assert_eq!(posts("a.jsonl", file), ["1|a", "2|"]);
+    assert_says(warnings("a.jsonl", file), &["line 2", "no text"]);
+}
