@@ -1,5 +1,4 @@
 //! Multi-head attention, with a query in each lane.
-#![allow(clippy::needless_range_loop, reason = "constant ranges unroll, and keep a tile in registers")]
 
 use std::ops::Range;
 
@@ -7,6 +6,7 @@ use bytemuck::{cast_slice, pod_read_unaligned};
 
 use super::approximate::exponentials;
 use super::rows::{Buffer, Rows};
+use super::tile::{Layout, Tile};
 use super::vector::Vector;
 
 /// Keys, or columns of the values, in a tile. It divides every number of lanes.
@@ -52,85 +52,77 @@ impl<V: Vector> Head<'_, V> {
             #[inline(always)]
             || self.logits::<BLOCKS>(block, weights),
         );
-        let mut rows = [(&[][..], V::zeroed()); BLOCKS];
-        for (row, weights) in rows.iter_mut().zip(weights.chunks_exact_mut(self.keys.len())) {
-            let weights = &mut weights[self.span.start - self.keys.start..][..self.span.len()];
-            let scale = V::run(
+        let mut totals = [V::zeroed(); BLOCKS];
+        for (total, logits) in totals.iter_mut().zip(weights.chunks_exact_mut(self.keys.len())) {
+            let logits = &mut logits[self.span.start - self.keys.start..][..self.span.len()];
+            *total = V::run(
                 #[inline(always)]
-                || V::splat(1.0) / exponentials(weights, (self.columns.len() as f32).sqrt().recip()),
+                || exponentials(logits, (self.columns.len() as f32).sqrt().recip()),
             );
-            *row = (weights, scale);
         }
         V::run(
             #[inline(always)]
             || {
                 let tiled = self.columns.end - self.columns.len() % TILE;
                 for column in (self.columns.start..tiled).step_by(TILE) {
-                    self.mix::<BLOCKS, TILE>(block, column, &rows, out);
+                    self.mix::<BLOCKS, TILE>(block, column, weights, &totals, out);
                 }
                 for column in tiled..self.columns.end {
-                    self.mix::<BLOCKS, 1>(block, column, &rows, out);
+                    self.mix::<BLOCKS, 1>(block, column, weights, &totals, out);
                 }
             },
         );
     }
 
-    /// Part 0 of a block is its queries, 1 its keys and 2 its values.
+    /// Part 0 of a row is its query, 1 its key and 2 its value. The result starts at `column` of the
+    /// part, and goes on to the next column every `V::LANES` floats.
     #[inline(always)]
-    fn part(&self, block: usize, part: usize) -> &[V] {
-        &self.qkv[(3 * block + part) * self.width + self.columns.start..][..self.columns.len()]
+    fn part(&self, row: usize, part: usize, column: usize) -> &[f32] {
+        let vector = (row / V::LANES * 3 + part) * self.width + column;
+        &cast_slice(self.qkv)[vector * V::LANES + row % V::LANES..]
     }
 
     #[inline(always)]
     fn logits<const BLOCKS: usize>(&self, block: usize, logits: &mut [V]) {
-        let mut queries = [&[][..]; BLOCKS];
-        for row in 0..BLOCKS {
-            queries[row] = self.part(block + row, 0);
-        }
+        let queries = &self.qkv[block * 3 * self.width + self.columns.start..];
         for key in self.keys.clone().step_by(TILE) {
-            let keys = self.part(key / V::LANES, 1);
-            let mut sums = [[V::zeroed(); TILE]; BLOCKS];
-            for column in 0..self.columns.len() {
-                let keys = &cast_slice::<V, [f32; TILE]>(&keys[column..=column])[key % V::LANES / TILE];
-                for at in 0..TILE {
-                    for row in 0..BLOCKS {
-                        sums[row][at] = sums[row][at] + queries[row][column] * V::splat(keys[at]);
-                    }
-                }
-            }
-            for row in 0..BLOCKS {
-                logits[row * self.keys.len() + key - self.keys.start..][..TILE].copy_from_slice(&sums[row]);
+            let mut tile =
+                Tile::<V, BLOCKS>::new(Layout { columns: TILE, step_stride: V::LANES, column_stride: 1 });
+            let keys = self.part(key, 1, self.columns.start);
+            tile.accumulate::<false>(queries, 3 * self.width, keys, self.columns.len());
+            for (row, sums) in tile.sums.iter().enumerate() {
+                logits[row * self.keys.len() + key - self.keys.start..][..TILE]
+                    .copy_from_slice(&sums[..TILE]);
             }
         }
     }
 
-    /// Writes `COLUMNS` columns of the values' weighted means. A row is a block's weights and their scale.
+    /// Writes `COLUMNS` columns of the values' weighted means.
     #[inline(always)]
     fn mix<const BLOCKS: usize, const COLUMNS: usize>(
         &self,
         block: usize,
         column: usize,
-        rows: &[(&[V], V); BLOCKS],
+        weights: &[V],
+        totals: &[V; BLOCKS],
         out: &mut [V],
     ) {
-        let values: &[f32] = cast_slice(&self.qkv[2 * self.width + column..]);
-        let mut sums = [[V::zeroed(); COLUMNS]; BLOCKS];
-        for (index, key) in self.span.clone().enumerate() {
-            let start = key / V::LANES * V::LANES * 3 * self.width + key % V::LANES;
-            let values = &values[start..][..(COLUMNS - 1) * V::LANES + 1];
-            for at in 0..COLUMNS {
-                for row in 0..BLOCKS {
-                    sums[row][at] = sums[row][at] + rows[row].0[index] * V::splat(values[at * V::LANES]);
-                }
-            }
+        let mut tile =
+            Tile::<V, BLOCKS>::new(Layout { columns: COLUMNS, step_stride: 1, column_stride: V::LANES });
+        let mut key = self.span.start;
+        while key < self.span.end {
+            let in_block = (V::LANES - key % V::LANES).min(self.span.end - key);
+            let weights = &weights[key - self.keys.start..];
+            tile.accumulate::<false>(weights, self.keys.len(), self.part(key, 2, column), in_block);
+            key += in_block;
         }
-        for row in 0..BLOCKS {
+        for (row, (sums, &total)) in tile.sums.iter().zip(totals).enumerate() {
             // Lanes before the span are an earlier sequence's. Those after it are written again later.
             let earlier = first_lanes::<V>(self.span.start.saturating_sub((block + row) * V::LANES));
-            let out = &mut out[(block + row) * self.width + column..][..COLUMNS];
-            for at in 0..COLUMNS {
-                let mean = sums[row][at] * rows[row].1;
-                out[at] = mean.xor(mean.xor(out[at]).and(earlier));
+            let scale = V::splat(1.0) / total;
+            for (out, &sum) in out[(block + row) * self.width + column..][..COLUMNS].iter_mut().zip(sums) {
+                let mean = sum * scale;
+                *out = mean.xor(mean.xor(*out).and(earlier));
             }
         }
     }

@@ -1,19 +1,18 @@
 //! Linear layers: the matrix product and what follows it.
-#![allow(unsafe_code, reason = "the innermost loop checks its bounds once, before it starts")]
-#![allow(clippy::needless_range_loop, reason = "constant ranges unroll, and keep a tile in registers")]
 
+use bytemuck::cast_slice;
 use half::f16;
 
 use super::approximate::gelu;
 use super::pack::{PackedLinear, PackedWeights};
 use super::quantise::{Tokens, quantise, words};
 use super::rows::{Buffer, Rows};
+use super::tile::{Layout, Tile};
 use super::vector::Vector;
 use crate::model::Activation;
 
 /// Tokens that meet the weights together: few enough for their levels to stay in the nearest caches.
 const STRIP_TOKENS: usize = 96;
-const LARGEST_PANEL: usize = 8;
 
 /// `activation(x · Wᵀ + bias)`.
 pub fn linear<V: Vector>(x: &Rows<V>, layer: &PackedLinear, activation: Activation) -> Rows<V> {
@@ -49,7 +48,7 @@ fn multiply_strip<V: Vector>(x: &[V], width: usize, layer: &PackedLinear, out: &
             let mut widened = Buffer::new(if V::WIDENS { depth * V::PANEL } else { 0 });
             for (index, panel) in weights.chunks(evening.len() * V::PANEL).enumerate() {
                 let panel = if V::WIDENS { widen_bytes(panel, &mut widened) } else { panel };
-                strip.multiply_panel(index * V::PANEL, panel, out);
+                strip.multiply_panel(index * V::PANEL, cast_slice(panel), out);
             }
         }
         PackedWeights::Wide(weights) => {
@@ -66,20 +65,23 @@ fn multiply_strip<V: Vector>(x: &[V], width: usize, layer: &PackedLinear, out: &
     }
 }
 
-/// Widening a panel at a time costs little beside its products, and halves the weights' memory.
+/// Moves the even bytes of each word to the first half and the odd ones to the second, as 16-bit integers.
+/// Doing so a panel at a time costs little beside its products, and halves the weights' memory.
 fn widen_bytes<'a>(panel: &[u32], widened: &'a mut [u32]) -> &'a [u32] {
-    let halves: &mut [u16] = bytemuck::cast_slice_mut(widened);
-    halves.iter_mut().zip(bytemuck::cast_slice::<_, u8>(panel)).for_each(|(half, &byte)| *half = byte.into());
+    let (even, odd) = widened.split_at_mut(panel.len());
+    for ((even, odd), word) in even.iter_mut().zip(odd).zip(panel) {
+        (*even, *odd) = (word & 0x00ff_00ff, word >> 8 & 0x00ff_00ff);
+    }
     widened
 }
 
 /// Exact for finite values, which are all that a bundle holds. Unlike `half`'s, it vectorises everywhere.
 #[inline(always)]
-fn widen_floats<'a>(panel: &[f16], widened: &'a mut [u32]) -> &'a [u32] {
+fn widen_floats<'a>(panel: &[f16], widened: &'a mut [f32]) -> &'a [f32] {
     const EXPONENT_GAP: f32 = (1u128 << 112) as f32;
     for (wide, weight) in widened.iter_mut().zip(panel) {
         let moved = (i32::from(weight.to_bits() as i16) << 13) as u32 & 0x8fff_ffff;
-        *wide = (f32::from_bits(moved) * EXPONENT_GAP).to_bits();
+        *wide = f32::from_bits(moved) * EXPONENT_GAP;
     }
     widened
 }
@@ -94,7 +96,7 @@ struct Strip<'a, V, const NARROW: bool> {
 
 impl<V: Vector, const NARROW: bool> Strip<'_, V, NARROW> {
     /// Computes the outputs from `first` on, whose weights are `panel`, for every block.
-    fn multiply_panel(&self, first: usize, panel: &[u32], out: &mut [V]) {
+    fn multiply_panel(&self, first: usize, panel: &[f32], out: &mut [V]) {
         for block in (0..self.tokens.len()).step_by(V::TILE_BLOCKS) {
             match self.tokens.len() - block {
                 4.. if const { V::TILE_BLOCKS >= 4 } => self.tile::<4>(block, first, panel, out),
@@ -106,19 +108,28 @@ impl<V: Vector, const NARROW: bool> Strip<'_, V, NARROW> {
     }
 
     #[inline(always)]
-    fn tile<const BLOCKS: usize>(&self, block: usize, first: usize, panel: &[u32], out: &mut [V]) {
+    fn tile<const BLOCKS: usize>(&self, block: usize, first: usize, panel: &[f32], out: &mut [V]) {
         V::run(
             #[inline(always)]
             || {
                 let tokens = &self.tokens[block..][..BLOCKS];
-                let sums = self.sums::<BLOCKS>(&self.x[block * self.depth..], tokens, panel);
+                let mut tile = Tile::<V, BLOCKS>::new(Layout {
+                    columns: V::PANEL,
+                    step_stride: V::PANEL,
+                    column_stride: 1,
+                });
+                for (sums, tokens) in tile.sums.iter_mut().zip(tokens) {
+                    *sums = [tokens.start; _];
+                }
+                tile.accumulate::<NARROW>(&self.x[block * self.depth..], self.depth, panel, self.depth);
+
                 let (outputs, finish) = (self.layer.outputs, &self.layer.finish[first..][..V::PANEL]);
-                for row in 0..BLOCKS {
+                for (row, (sums, tokens)) in tile.sums.iter().zip(tokens).enumerate() {
                     let out = &mut out[(block + row) * outputs..][first..outputs];
-                    for column in 0..V::PANEL {
-                        let (mut sum, [scale, bias]) = (sums[row][column], finish[column]);
+                    for (column, &[scale, bias]) in finish.iter().enumerate() {
+                        let mut sum = sums[column];
                         if NARROW {
-                            sum = sum.integers_to_floats() * tokens[row].scale * V::splat(scale);
+                            sum = sum.integers_to_floats() * tokens.scale * V::splat(scale);
                         }
                         if let Some(out) = out.get_mut(column) {
                             *out = sum + V::splat(bias);
@@ -127,38 +138,5 @@ impl<V: Vector, const NARROW: bool> Strip<'_, V, NARROW> {
                 }
             },
         );
-    }
-
-    #[inline(always)]
-    fn sums<const BLOCKS: usize>(
-        &self,
-        x: &[V],
-        tokens: &[Tokens<V>],
-        panel: &[u32],
-    ) -> [[V; LARGEST_PANEL]; BLOCKS] {
-        let words = if NARROW { words::<V>() } else { 1 };
-        let mut sums = [[V::zeroed(); LARGEST_PANEL]; BLOCKS];
-        for row in 0..BLOCKS {
-            sums[row] = [tokens[row].start; LARGEST_PANEL];
-        }
-        assert!(x.len() >= BLOCKS * self.depth && panel.len() == V::PANEL * self.depth);
-        for (step, weights) in panel.chunks_exact(V::PANEL * words).enumerate() {
-            for word in 0..words {
-                let mut inputs = [V::zeroed(); BLOCKS];
-                for row in 0..BLOCKS {
-                    // SAFETY: by the assertion, `step * words + word` is below `depth`, and `x` is long enough.
-                    inputs[row] = unsafe { *x.get_unchecked(row * self.depth + step * words + word) };
-                }
-                for column in 0..V::PANEL {
-                    let weight = V::splat_bits(weights[column * words + word]);
-                    for row in 0..BLOCKS {
-                        let sum = &mut sums[row][column];
-                        *sum =
-                            if NARROW { sum.dot(inputs[row], weight) } else { *sum + inputs[row] * weight };
-                    }
-                }
-            }
-        }
-        sums
     }
 }

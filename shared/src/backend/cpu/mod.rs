@@ -15,6 +15,7 @@ mod quantise;
 mod rows;
 #[cfg(test)]
 mod tests;
+mod tile;
 mod vector;
 
 use std::convert::Infallible;

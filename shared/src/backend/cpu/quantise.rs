@@ -19,7 +19,8 @@ pub const fn words<V: Vector>() -> usize {
     if V::WIDENS { 2 } else { 1 }
 }
 
-/// Writes one block's levels in the form that [`Vector::dot`] takes.
+/// Writes one block's levels in the form that [`Vector::dot`] takes. If that is 16 bits, the even inputs
+/// come first and then the odd ones.
 #[inline(always)]
 pub fn quantise<V: Vector>(x: &[V], evening: &[Evening], levels: &mut [V]) -> Tokens<V> {
     let (whole, rest) = x.as_chunks::<4>();
@@ -43,14 +44,16 @@ pub fn quantise<V: Vector>(x: &[V], evening: &[Evening], levels: &mut [V]) -> To
     ]);
     let gain = V::splat(ACTIVATION_MAX) / largest;
     let mut excess = V::zeroed();
-    for (index, (evening, levels)) in evening.iter().zip(levels.chunks_exact_mut(words::<V>())).enumerate() {
+    let quads = evening.len();
+    for (index, evening) in evening.iter().enumerate() {
         let evened = even(whole.get(index).unwrap_or(&last), evening);
-        for (word, values) in levels.iter_mut().zip(evened.chunks_exact(4 / words::<V>())) {
+        for word in 0..words::<V>() {
             let mut packed: V = surplus;
-            for (place, &value) in (0..).zip(values) {
-                packed = packed.xor((value * gain + rounder).shift_left(place * bits));
+            for place in 0..4 / words::<V>() {
+                let rounded = evened[place * words::<V>() + word] * gain + rounder;
+                packed = packed.xor(rounded.shift_left(place as u32 * bits));
             }
-            *word = packed;
+            levels[word * quads + index] = packed;
             excess = excess.dot(packed, offsets);
         }
     }

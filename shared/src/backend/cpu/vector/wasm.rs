@@ -15,7 +15,7 @@ vector_type!(Simd128(v128), f32x4_add, f32x4_sub, f32x4_mul, f32x4_div);
 impl Vector for Simd128 {
     const NAME: &'static str = if RELAXED { "relaxed-simd" } else { "simd128" };
     const TILE_BLOCKS: usize = 2;
-    const PANEL: usize = 4;
+    const PANEL: usize = 5;
     const WIDENS: bool = !RELAXED;
 
     run_with!();

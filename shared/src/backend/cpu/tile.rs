@@ -1,0 +1,53 @@
+//! The innermost loop of every matrix product.
+#![allow(unsafe_code, reason = "the loop checks its bounds once, before it starts")]
+#![allow(clippy::needless_range_loop, reason = "constant ranges unroll, and keep a tile in registers")]
+
+use super::vector::Vector;
+
+const MOST_COLUMNS: usize = 8;
+
+/// Where a tile finds its weights: a word for each step and column. Each field must be a constant.
+#[derive(Clone, Copy)]
+pub struct Layout {
+    pub columns: usize,
+    pub step_stride: usize,
+    pub column_stride: usize,
+}
+
+/// Sums for `BLOCKS` blocks of tokens by a few columns, which live in registers.
+pub struct Tile<V, const BLOCKS: usize> {
+    pub sums: [[V; MOST_COLUMNS]; BLOCKS],
+    layout: Layout,
+}
+
+impl<V: Vector, const BLOCKS: usize> Tile<V, BLOCKS> {
+    #[inline(always)]
+    pub fn new(layout: Layout) -> Self {
+        Self { sums: [[V::zeroed(); MOST_COLUMNS]; BLOCKS], layout }
+    }
+
+    /// Adds the products of `steps` inputs, in order: by [`Vector::dot`] if `NARROW`, or else as floats.
+    /// Each block's inputs start `stride` after the last one's.
+    #[inline(always)]
+    pub fn accumulate<const NARROW: bool>(&mut self, x: &[V], stride: usize, weights: &[f32], steps: usize) {
+        let Layout { columns, step_stride, column_stride } = self.layout;
+        assert!(steps > 0 && x.len() >= (BLOCKS - 1) * stride + steps);
+        assert!(weights.len() > (steps - 1) * step_stride + (columns - 1) * column_stride);
+        for step in 0..steps {
+            let mut inputs = [V::zeroed(); BLOCKS];
+            for block in 0..BLOCKS {
+                // SAFETY: by the first assertion.
+                inputs[block] = unsafe { *x.get_unchecked(block * stride + step) };
+            }
+            for column in 0..columns {
+                // SAFETY: by the second assertion.
+                let weight =
+                    V::splat(unsafe { *weights.get_unchecked(step * step_stride + column * column_stride) });
+                for block in 0..BLOCKS {
+                    let (sum, input) = (&mut self.sums[block][column], inputs[block]);
+                    *sum = if NARROW { sum.dot(input, weight) } else { *sum + input * weight };
+                }
+            }
+        }
+    }
+}
