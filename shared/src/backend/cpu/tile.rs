@@ -5,6 +5,8 @@
 use super::vector::Vector;
 
 const MOST_COLUMNS: usize = 8;
+/// In words. Narrow weights are used faster than the hardware fetches them of its own accord.
+const PREFETCH_DISTANCE: usize = 1024;
 
 /// Where a tile finds its weights: a word for each step and column. Each field must be a constant.
 #[derive(Clone, Copy)]
@@ -38,6 +40,9 @@ impl<V: Vector, const BLOCKS: usize> Tile<V, BLOCKS> {
             for block in 0..BLOCKS {
                 // SAFETY: by the first assertion.
                 inputs[block] = unsafe { *x.get_unchecked(block * stride + step) };
+            }
+            if NARROW {
+                V::prefetch(weights.as_ptr().wrapping_add(step * step_stride + PREFETCH_DISTANCE));
             }
             for column in 0..columns {
                 // SAFETY: by the second assertion.

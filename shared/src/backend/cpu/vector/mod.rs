@@ -19,7 +19,7 @@ pub trait Vector:
     /// 4, 8 or 16.
     const LANES: usize = size_of::<Self>() / 4;
     /// The tile of a product that fills the registers: this many blocks of tokens, at most 4, by
-    /// [`Self::PANEL`] outputs.
+    /// [`Self::PANEL`] outputs, at most 8.
     const TILE_BLOCKS: usize;
     const PANEL: usize;
     /// Whether [`Self::dot`] takes two 16-bit integers in a lane rather than four bytes.
@@ -39,6 +39,10 @@ pub trait Vector:
     fn integers_to_floats(self) -> Self;
     /// Adds to each integer lane the dot product of its signed `levels` and its `weights` of 0 to 127.
     fn dot(self, levels: Self, weights: Self) -> Self;
+
+    /// Hints that an address, which need not be valid, will soon be read.
+    #[inline(always)]
+    fn prefetch(_address: *const f32) {}
 
     #[inline(always)]
     fn splat_bits(bits: u32) -> Self {

@@ -1,7 +1,6 @@
 use std::arch::aarch64::*;
 use std::arch::{asm, is_aarch64_feature_detected};
-
-use std::mem::transmute as cast;
+use std::mem::transmute;
 
 use super::{Vector, Visitor};
 
@@ -30,12 +29,13 @@ macro_rules! neon_vector {
                 fn max(a, b: Self) = vmaxq_f32(a, b.0);
                 fn min(a, b: Self) = vminq_f32(a, b.0);
                 fn sqrt(a) = vsqrtq_f32(a);
-                fn and(a, b: Self) = cast(vandq_u32(cast(a), cast(b)));
-                fn xor(a, b: Self) = cast(veorq_u32(cast(a), cast(b)));
-                fn shift_left(a, bits: u32) = cast(vshlq_u32(cast(a), vdupq_n_s32(bits as i32)));
-                fn negate_integers(a) = cast(vnegq_s32(cast(a)));
-                fn integers_to_floats(a) = vcvtq_f32_s32(cast(a));
-                fn dot(sums, levels: Self, weights: Self) = cast($dot(cast(sums), cast(levels), cast(weights)));
+                fn and(a, b: Self) = transmute(vandq_u32(transmute(a), transmute(b)));
+                fn xor(a, b: Self) = transmute(veorq_u32(transmute(a), transmute(b)));
+                fn shift_left(a, bits: u32) = transmute(vshlq_u32(transmute(a), vdupq_n_s32(bits as i32)));
+                fn negate_integers(a) = transmute(vnegq_s32(transmute(a)));
+                fn integers_to_floats(a) = vcvtq_f32_s32(transmute(a));
+                fn dot(sums, levels: Self, weights: Self) =
+                    transmute($dot(transmute(sums), transmute(levels), transmute(weights)));
             }
         }
     };

@@ -22,6 +22,16 @@ macro_rules! on_integers {
     };
 }
 
+macro_rules! prefetch {
+    () => {
+        #[inline(always)]
+        fn prefetch(address: *const f32) {
+            // SAFETY: every x86-64 CPU has this instruction, and it never faults.
+            unsafe { _mm_prefetch::<_MM_HINT_T0>(address.cast()) }
+        }
+    };
+}
+
 vector_type!(Avx512Vnni(__m512), _mm512_add_ps, _mm512_sub_ps, _mm512_mul_ps, _mm512_div_ps);
 
 impl Vector for Avx512Vnni {
@@ -30,6 +40,7 @@ impl Vector for Avx512Vnni {
     const PANEL: usize = 8;
 
     run_with!("avx512f,avx512vnni");
+    prefetch!();
     methods! {
         fn splat(value) = _mm512_set1_ps(value);
         fn max(a, b: Self) = _mm512_max_ps(a, b.0);
@@ -55,6 +66,7 @@ macro_rules! vector_256 {
             const PANEL: usize = $panel;
 
             run_with!($features);
+            prefetch!();
             methods! {
                 fn splat(value) = _mm256_set1_ps(value);
                 fn max(a, b: Self) = _mm256_max_ps(a, b.0);
