@@ -3,6 +3,7 @@
 //! A vector type is private to its file and reaches other code only through [`visit_available`], once
 //! the CPU is known to have its instructions. That is what makes its methods safe to call.
 #![allow(unsafe_code, reason = "SIMD intrinsics")]
+#![allow(clippy::missing_transmute_annotations, reason = "an intrinsic's signature gives the types")]
 
 use std::ops::{Add, Div, Mul, Sub};
 

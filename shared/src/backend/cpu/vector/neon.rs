@@ -42,7 +42,7 @@ macro_rules! neon_vector {
 }
 
 neon_vector!(NeonDot, "neon-dotprod", "neon,dotprod", 4 x 4, dot_at_once);
-neon_vector!(Neon, "neon", "neon", 4 x 4, dot_in_pairs);
+neon_vector!(Neon, "neon", "neon", 3 x 4, dot_in_pairs);
 
 /// Stable Rust has no intrinsic for this instruction.
 #[inline]
