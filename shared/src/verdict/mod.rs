@@ -6,7 +6,7 @@ mod familiarity;
 mod judge;
 mod reading;
 
-use serde::{Serialize, Serializer};
+use serde::{Deserialize, Serialize, Serializer};
 
 pub(crate) use corrections::Signature;
 pub use corrections::{Correction, Corrections, MAX_CORRECTIONS};
@@ -38,7 +38,7 @@ pub struct Verdict {
     pub spans: Option<Vec<Span>>,
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Decision {
     Pass,
@@ -47,7 +47,7 @@ pub enum Decision {
 }
 
 /// What limits an answer, or changed it.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Reason {
     Empty,
