@@ -4,6 +4,7 @@ import { rm } from "node:fs/promises";
 import { build } from "esbuild";
 
 import { publishAssets } from "./assets.js";
+import { bundlePage } from "./page.js";
 import { NPM, PUBLIC, inCheckout } from "./paths.js";
 
 await Promise.all([PUBLIC, NPM].map((folder) => rm(folder, { recursive: true, force: true })));
@@ -19,3 +20,4 @@ await Promise.all([
   bundle("www/src/runtime/index.ts", `${PUBLIC}/claimsift.js`),
   bundle("www/src/runtime/node.ts", `${NPM}/node.js`, { platform: "node", minify: false }),
 ]);
+await bundlePage();

@@ -3,6 +3,7 @@ import { cp } from "node:fs/promises";
 import { extname } from "node:path";
 
 import { PUBLIC, inCheckout } from "./paths.js";
+import { writeServiceWorker } from "./service-worker.js";
 
 const site = process.env.TRUNK_STAGING_DIR;
 
@@ -12,3 +13,6 @@ await cp(inCheckout("www/models"), `${site}/models`, {
   recursive: true,
   filter: (path) => extname(path) !== ".claimsift",
 });
+await cp(inCheckout("www/static"), site, { recursive: true });
+// Last, since it lists the other files.
+await writeServiceWorker(site);

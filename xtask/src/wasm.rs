@@ -26,6 +26,7 @@ pub struct Module {
 pub const MODULES: &[Module] = &[
     Module { name: "simd", package: "claimsift-web", folder: "web", relaxed_simd: false },
     Module { name: "relaxed-simd", package: "claimsift-web", folder: "web", relaxed_simd: true },
+    Module { name: "table", package: "claimsift-web-table", folder: "web-table", relaxed_simd: false },
 ];
 
 pub const RELAXED_SIMD: &str = "-Ctarget-feature=+relaxed-simd";

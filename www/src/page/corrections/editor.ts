@@ -1,0 +1,31 @@
+/** The dialog for a correction's label, note and link. */
+import type { Correction, ModelInfo } from "../../runtime/types";
+import { ask, byId, fill } from "../dom";
+import { displayName } from "../model/model";
+import { shorten } from "../wording";
+import { isWebLink } from "./link";
+
+/** Resolves to undefined if the user cancels. */
+export async function editCorrection(info: ModelInfo, draft: Correction): Promise<Correction | undefined> {
+  const label = byId("editor-label", "select");
+  const note = byId("editor-note", "input");
+  const link = byId("editor-link", "input");
+  byId("editor-text").textContent = shorten(draft.text, 280);
+  fill(label, ...info.labels.map(({ name }) => new Option(displayName(info, name), name)));
+  label.value = draft.label;
+  note.value = draft.note ?? "";
+  link.value = draft.link ?? "";
+  link.setCustomValidity("");
+  link.oninput = () => {
+    const address = link.value.trim();
+    const isValid = address === "" || isWebLink(address);
+    link.setCustomValidity(isValid ? "" : "Give a web address that starts with https:// or http://");
+  };
+  if ((await ask(byId("editor", "dialog"))) !== "save") return undefined;
+  return {
+    text: draft.text,
+    label: label.value,
+    note: note.value.trim() || undefined,
+    link: link.value.trim() || undefined,
+  };
+}

@@ -1,0 +1,31 @@
+/** Corrections in IndexedDB. They are text, filed by label set, so they outlive a change of model. */
+import type { Correction, ModelInfo } from "../../runtime/types";
+import { transact } from "../database";
+
+export interface Entry extends Correction {
+  /** When it was made, in milliseconds since 1970. */
+  time: number;
+}
+
+/** By text: the new entry, or undefined to delete it. */
+export type Changes = Map<string, Entry | undefined>;
+
+export function labelSet(info: ModelInfo): string {
+  return JSON.stringify(info.labels.map(({ name }) => name).sort());
+}
+
+export async function readEntries(labels: string): Promise<Entry[]> {
+  // In IndexedDB's order an array follows every string.
+  const everyText = IDBKeyRange.bound([labels], [labels, []]);
+  const request = await transact("corrections", "readonly", (store) => store.getAll(everyText));
+  return request.result as Entry[];
+}
+
+export function writeChanges(labels: string, changes: Changes): Promise<void> {
+  return transact("corrections", "readwrite", (store) => {
+    for (const [text, entry] of changes) {
+      if (entry) store.put({ ...entry, labels });
+      else store.delete([labels, text]);
+    }
+  });
+}

@@ -1,0 +1,47 @@
+/** The page's IndexedDB database. */
+
+const NAME = "claimsift";
+const VERSION = 1;
+
+type Store = "corrections" | "bundles";
+
+let opening: Promise<IDBDatabase> | undefined;
+
+function open(): Promise<IDBDatabase> {
+  return new Promise((resolve, reject) => {
+    const request = indexedDB.open(NAME, VERSION);
+    request.onupgradeneeded = () => {
+      // One record for each correction, so two tabs never overwrite each other's work.
+      request.result.createObjectStore("corrections", { keyPath: ["labels", "text"] });
+      request.result.createObjectStore("bundles");
+    };
+    request.onsuccess = () => {
+      const database = request.result;
+      database.onclose = database.onversionchange = () => {
+        database.close();
+        opening = undefined;
+      };
+      resolve(database);
+    };
+    request.onerror = () => reject(request.error ?? new Error("the database did not open"));
+  });
+}
+
+/** Resolves to what `work` returned, once its transaction has committed. */
+export async function transact<T>(
+  name: Store,
+  mode: IDBTransactionMode,
+  work: (store: IDBObjectStore) => T,
+): Promise<T> {
+  opening ??= open();
+  const database = await opening.catch((error: unknown) => {
+    opening = undefined;
+    throw error;
+  });
+  return new Promise((resolve, reject) => {
+    const transaction = database.transaction(name, mode);
+    const result = work(transaction.objectStore(name));
+    transaction.oncomplete = () => resolve(result);
+    transaction.onabort = () => reject(transaction.error ?? new Error("the change was not stored"));
+  });
+}

@@ -1,0 +1,33 @@
+/** A loaded model, and questions about its labels. */
+import type { Classifier, ModelInfo, Result } from "../../runtime/types";
+
+export type Choice = "tweets" | "climate" | "own";
+
+export interface Model {
+  choice: Choice;
+  /** As the picker shows it. */
+  name: string;
+  classifier: Classifier;
+  info: ModelInfo;
+}
+
+export function displayName(info: ModelInfo, label: string): string {
+  return info.labels.find(({ name }) => name === label)?.display || label;
+}
+
+function fold(label: string): string {
+  const folded = label.trim().toLowerCase().replace(/\s+/g, " ");
+  return folded.replace(/^(-?\d+)[.,]00?$/, "$1");
+}
+
+/** The model's spelling of a label from a file, matched as the command matches it. */
+export function findLabel(info: ModelInfo, label: string): string | undefined {
+  const names = info.labels.map(({ name }) => name);
+  return names.includes(label) ? label : names.find((name) => fold(name) === fold(label));
+}
+
+/** The likeliest label that is not benign. */
+export function likeliestSuspect(info: ModelInfo, { scores }: Result): string {
+  const suspects = info.labels.map(({ name }) => name).filter((name) => name !== info.benign);
+  return suspects.reduce((best, name) => ((scores[name] ?? 0) > (scores[best] ?? 0) ? name : best));
+}

@@ -1,0 +1,108 @@
+/** Keeps the posts labelled under the present model, corrections, prevalence and threshold. */
+import type { Notebook } from "../corrections/notebook";
+import type { Model } from "../model/model";
+import type { ModelPicker } from "../model/picker";
+import { dismiss, failure, warn } from "../notices";
+import { Signal } from "../signal";
+import { MAX_POSTS, type Source } from "../source";
+import { number } from "../wording";
+import { type Row, Run } from "./run";
+
+export class Queue {
+  run: Run | undefined;
+  /** Undefined is the model's own. */
+  threshold: number | undefined;
+
+  /** With whether the posts are new, and not the same ones under another model. */
+  readonly started = new Signal<boolean>();
+  readonly changed = new Signal();
+  readonly stopped = new Signal<Run>();
+  readonly rejudged = new Signal<Row[]>();
+
+  readonly #picker: ModelPicker;
+  readonly #notebook: Notebook;
+  #prevalence: number | undefined;
+  /** Posts that wait for a model. */
+  #waiting: Source | undefined;
+
+  constructor(picker: ModelPicker, notebook: Notebook) {
+    this.#picker = picker;
+    this.#notebook = notebook;
+    notebook.changed.on(() => this.#teach());
+    picker.loaded.on((model) => {
+      this.run?.end();
+      this.threshold = undefined;
+      this.#teach();
+      this.setPrevalence(this.#prevalence);
+      this.#start(model);
+    });
+  }
+
+  open(source: Source): void {
+    const { length } = source.posts;
+    if (length === 0) return warn("labelling", `${source.name} holds no posts.`);
+    if (length > MAX_POSTS) {
+      const remedy = "Split them, or use the claimsift command.";
+      return warn("labelling", `The page takes up to ${number(MAX_POSTS)} posts at a time. ${remedy}`);
+    }
+    this.#waiting = source;
+    const { model, isLoading } = this.#picker;
+    if (model && !isLoading) this.#start(model);
+    else void this.#picker.ensure();
+  }
+
+  setThreshold(threshold: number | undefined): void {
+    this.threshold = threshold;
+    this.run?.setThreshold(threshold);
+  }
+
+  setPrevalence(prevalence: number | undefined): void {
+    this.#prevalence = prevalence;
+    this.#adjust(this.#picker.model?.classifier.setPrevalence(prevalence));
+  }
+
+  #teach(): void {
+    this.#adjust(this.#picker.model?.classifier.setCorrections(this.#notebook.list()));
+  }
+
+  #adjust(change: Promise<void> | undefined): void {
+    const { model } = this.#picker;
+    change?.then(
+      () => dismiss("corrections"),
+      (error: unknown) => {
+        if (model === this.#picker.model) warn("corrections", failure("Your change is not applied", error));
+      },
+    );
+    if (this.run?.model === model) this.run?.rejudge();
+  }
+
+  #start(model: Model): void {
+    const isNew = this.#waiting !== undefined;
+    const source = this.#waiting ?? this.run?.source;
+    if (!source) return;
+    this.#waiting = undefined;
+    this.run?.end();
+    dismiss("labelling");
+    const run: Run = new Run(model, source, this.threshold, {
+      changed: () => this.changed.emit(),
+      stopped: () => {
+        this.changed.emit();
+        this.stopped.emit(run);
+      },
+      rejudged: (moved) => {
+        this.changed.emit();
+        this.rejudged.emit(moved);
+      },
+      failed: (error) => this.#report(error),
+    });
+    this.run = run;
+    this.started.emit(isNew);
+    void run.label();
+  }
+
+  #report(error: unknown): void {
+    const isInput = error instanceof Error && "code" in error && error.code === "input";
+    const restart = { name: "Start again", run: () => void this.#picker.reload() };
+    warn("labelling", failure("Labelling stopped", error), isInput ? undefined : restart);
+  }
+}

@@ -1,0 +1,60 @@
+/** Fetches highlights for the rows in view, one at a time, since each costs a model run for every word. */
+import type { Classifier, Span } from "../../runtime/types";
+
+/** Explaining a longer text would hold up the user's next correction. */
+const MAX_CHARACTERS = 2000;
+
+interface Wish {
+  text: string;
+  show: (spans: Span[]) => void;
+}
+
+export class Explainer {
+  readonly #classifier: Classifier;
+  readonly #known = new Map<string, Span[]>();
+  readonly #wishes = new Map<Element, Wish>();
+  readonly #inView = new Set<Element>();
+  readonly #observer = new IntersectionObserver((entries) => this.#notice(entries), { rootMargin: "200px" });
+  #isBusy = false;
+
+  constructor(classifier: Classifier) {
+    this.#classifier = classifier;
+  }
+
+  watch(element: Element, wish: Wish): void {
+    const known = this.#known.get(wish.text);
+    if (known) return wish.show(known);
+    if (wish.text.length > MAX_CHARACTERS) return;
+    this.#wishes.set(element, wish);
+    this.#observer.observe(element);
+  }
+
+  forget(element: Element): void {
+    this.#observer.unobserve(element);
+    this.#wishes.delete(element);
+    this.#inView.delete(element);
+  }
+
+  #notice(entries: IntersectionObserverEntry[]): void {
+    for (const { target, isIntersecting } of entries) {
+      if (isIntersecting && this.#wishes.has(target)) this.#inView.add(target);
+      else this.#inView.delete(target);
+    }
+    if (!this.#isBusy) void this.#work();
+  }
+
+  async #work(): Promise<void> {
+    this.#isBusy = true;
+    // A set's iterator also visits what is added on the way.
+    for (const element of this.#inView) {
+      const { text, show } = this.#wishes.get(element)!;
+      this.forget(element);
+      // A row is of use without highlights, and a broken engine is reported by the queue.
+      const result = await this.#classifier.label(text, { explain: true }).catch(() => undefined);
+      if (!result?.spans) continue;
+      this.#known.set(text, result.spans);
+      show(result.spans);
+    }
+    this.#isBusy = false;
+  }
+}

@@ -1,0 +1,90 @@
+/** Correcting rows, and the message that says what a correction did and offers to undo it. */
+import type { Correction, ModelInfo } from "../../runtime/types";
+import { editCorrection } from "../corrections/editor";
+import type { Notebook } from "../corrections/notebook";
+import { byId } from "../dom";
+import { displayName } from "../model/model";
+import { announce, failure, warn } from "../notices";
+import type { Queue } from "../queue/queue";
+import type { Row } from "../queue/run";
+import { count } from "../wording";
+import type { List } from "./list";
+
+const TOAST_MS = 8000;
+
+export class Marker {
+  readonly #queue: Queue;
+  readonly #notebook: Notebook;
+  readonly #list: List;
+  /** The last change, until the queue has said what else it moved. */
+  #last: { text: string; message: string } | undefined;
+  #hiding: number | undefined;
+
+  constructor(queue: Queue, notebook: Notebook, list: List) {
+    this.#queue = queue;
+    this.#notebook = notebook;
+    this.#list = list;
+    byId("undo").onclick = () => this.undo();
+    queue.started.on(() => (byId("toast").hidden = true));
+    queue.rejudged.on((moved) => {
+      const others = moved.filter(({ post }) => post.text !== this.#last?.text).length;
+      if (this.#last && others > 0)
+        this.#say(`${this.#last.message} ${count(others, "other post")} changed too.`);
+      this.#last = undefined;
+    });
+  }
+
+  get info(): ModelInfo | undefined {
+    return this.#queue.run?.model.info;
+  }
+
+  /** Keeps any note and link that the text has. */
+  mark({ post: { text } }: Row, label: string): void {
+    this.#add({ ...this.#notebook.get(text), text, label });
+  }
+
+  toggle(row: Row, label: string): void {
+    const { text } = row.post;
+    if (this.#notebook.get(text)?.label !== label) return this.mark(row, label);
+    this.#notebook.delete([text]);
+    this.#report(text, "Mark removed.");
+  }
+
+  async edit({ post: { text }, result }: Row): Promise<void> {
+    if (!this.info || text.trim() === "") return;
+    const edited = await editCorrection(this.info, this.#notebook.get(text) ?? { text, label: result.label });
+    if (edited) this.#add(edited);
+  }
+
+  undo(): void {
+    const [text] = this.#notebook.undo();
+    if (text === undefined) return this.#say("Nothing to undo.");
+    this.#list.goToText(text);
+    this.#report(text, "Undone.");
+  }
+
+  #add(correction: Correction): void {
+    if (!this.info || correction.text.trim() === "") return;
+    try {
+      this.#notebook.add([correction]);
+      this.#report(correction.text, `Marked “${displayName(this.info, correction.label)}”.`);
+    } catch (error) {
+      warn("corrections", failure("The post was not marked", error));
+    }
+  }
+
+  #report(text: string, message: string): void {
+    this.#last = { text, message };
+    this.#say(message);
+  }
+
+  #say(message: string): void {
+    const toast = byId("toast");
+    byId("toast-text").textContent = message;
+    byId("undo", "button").disabled = !this.#notebook.canUndo;
+    toast.hidden = false;
+    announce(message);
+    clearTimeout(this.#hiding);
+    this.#hiding = window.setTimeout(() => (toast.hidden = true), TOAST_MS);
+  }
+}

@@ -1,0 +1,70 @@
+/** The results section: joins its parts, and redraws them as the queue changes. */
+import type { Notebook } from "../corrections/notebook";
+import { byId } from "../dom";
+import type { Queue } from "../queue/queue";
+import { showAgreement } from "./agreement-panel";
+import { setUpExport } from "./export";
+import { setUpKeys } from "./keys";
+import { List } from "./list";
+import { Marker } from "./marker";
+import { announceOutcome, showProgress } from "./progress";
+import { setUpScoresPanel, showScores } from "./scores-panel";
+
+/** Drawing takes at most about one part in this many of the time, however long the list. */
+const REST_PER_DRAW = 6;
+const REST_WHILE_LABELLING_MS = 150;
+
+export function setUpResults(queue: Queue, notebook: Notebook): void {
+  const list: List = new List(notebook, {
+    mark: (row, label) => marker.toggle(row, label),
+    edit: (row) => void marker.edit(row),
+  });
+  const marker = new Marker(queue, notebook, list);
+  let timer: number | undefined;
+  let restUntil = 0;
+  let shouldReveal = false;
+
+  const draw = (): void => {
+    clearTimeout(timer);
+    timer = undefined;
+    const { run } = queue;
+    if (!run) return;
+    const began = performance.now();
+    showProgress(run);
+    showScores(run, queue.threshold);
+    showAgreement(run);
+    list.refresh();
+    if (shouldReveal) byId("results").scrollIntoView();
+    // Until there are rows, the page may be too short to scroll that far.
+    shouldReveal &&= run.rows.length === 0;
+    const ended = performance.now();
+    const least = run.isLabelling && run.rows.length > 0 ? REST_WHILE_LABELLING_MS : 0;
+    restUntil = ended + Math.max(REST_PER_DRAW * (ended - began), least);
+  };
+
+  queue.changed.on(() => (timer ??= window.setTimeout(draw, restUntil - performance.now())));
+  queue.started.on((isNew) => {
+    if (!queue.run) return;
+    byId("results").hidden = false;
+    list.open(queue.run);
+    shouldReveal = isNew;
+    if (isNew) byId("results-title").focus({ preventScroll: true });
+    draw();
+  });
+  queue.stopped.on((run) => {
+    draw();
+    announceOutcome(run);
+  });
+  notebook.changed.on(() => list.redrawRows());
+
+  byId("cancel").onclick = () => queue.run?.cancel();
+  byId("resume").onclick = () => void (queue.run?.isLabelling || queue.run?.label());
+  setUpScoresPanel(queue, () => list.restart());
+  setUpExport(queue);
+  setUpKeys(list, marker);
+
+  // On a narrow screen the panels stand above the list, and would push it out of sight.
+  if (matchMedia("(width < 56rem)").matches) {
+    for (const panel of byId("side").querySelectorAll("details")) panel.open = false;
+  }
+}

@@ -1,0 +1,124 @@
+/** One result in the list. It is updated in place, so that focus and selection survive a re-ranking. */
+import type { Correction, Result, Span } from "../../runtime/types";
+import { noteAndLink } from "../corrections/link";
+import { type Child, button, fill, make } from "../dom";
+import { type Model, displayName, likeliestSuspect } from "../model/model";
+import type { Row } from "../queue/run";
+import { decisionText, doubtText, scoreText, shorten } from "../wording";
+import { highlight, postText } from "./post-text";
+
+export interface RowActions {
+  /** Gives the row this label, or takes the mark off if it has it. */
+  mark: (row: Row, label: string) => void;
+  edit: (row: Row) => void;
+}
+
+export class RowView {
+  readonly element: HTMLElement;
+
+  readonly #row: Row;
+  readonly #model: Model;
+  readonly #text: HTMLElement;
+  readonly #decision = make("span", { className: "decision" });
+  readonly #score = make("span", { className: "score" });
+  readonly #kind = make("p", { className: "kind" });
+  readonly #reasons = make("ul", { className: "reasons quiet" });
+  readonly #yes: HTMLButtonElement;
+  readonly #no: HTMLButtonElement;
+  #drawn: { result: Result; own: Correction | undefined } | undefined;
+
+  constructor(row: Row, model: Model, actions: RowActions) {
+    this.#row = row;
+    this.#model = model;
+    const { post, result, truth } = row;
+    const { info } = model;
+    const [text, unfold] = postText(post.text, result.language);
+    this.#text = text;
+    this.#yes = button("", "small", () => actions.mark(row, this.#yes.value));
+    this.#no = button(displayName(info, info.benign), "small", () => actions.mark(row, info.benign));
+    const edit = button(info.labels.length > 2 ? "Other…" : "Note…", "small", () => actions.edit(row));
+
+    const given =
+      post.label === null ? "" : ` · In the file: ${displayName(info, truth ?? shorten(post.label, 40))}`;
+    const meter = make("span", { className: "meter" });
+    const marks = make(
+      "div",
+      { className: "marks", role: "group", ariaLabel: "Mark as" },
+      this.#yes,
+      this.#no,
+      edit,
+    );
+    this.element = make(
+      "li",
+      { className: "row panel", tabIndex: -1 },
+      make(
+        "p",
+        { className: "verdict" },
+        this.#decision,
+        meter,
+        make("span", { className: "unseen" }, "Score"),
+        this.#score,
+      ),
+      this.#kind,
+      text,
+      unfold,
+      this.#reasons,
+      make(
+        "div",
+        { className: "row-foot" },
+        make("span", { className: "origin quiet" }, "#", make("bdi", {}, shorten(post.id, 40)), given),
+        post.text.trim() !== "" && marks,
+      ),
+    );
+  }
+
+  highlight(spans: readonly Span[]): void {
+    highlight(this.#text, this.#row.post.text, spans);
+  }
+
+  /** `own` is the user's correction of this very text. */
+  update(own: Correction | undefined): void {
+    const { result } = this.#row;
+    if (this.#drawn?.result === result && this.#drawn.own === own) return;
+    this.#drawn = { result, own };
+    const { info } = this.#model;
+
+    this.element.dataset.decision = result.decision;
+    this.element.style.setProperty("--score", `${100 * result.score}%`);
+    this.#decision.textContent = own ? "Marked by you" : decisionText(this.#model, result);
+    this.#score.textContent = scoreText(result.score);
+
+    const isSuspect = own !== undefined && own.label !== info.benign;
+    const suspect = isSuspect ? own.label : likeliestSuspect(info, result);
+    this.#yes.value = suspect;
+    this.#yes.textContent = displayName(info, suspect);
+    this.#yes.ariaPressed = String(isSuspect);
+    this.#no.ariaPressed = String(own?.label === info.benign);
+
+    const kind = info.labels.find(({ name }) => name === result.label);
+    const showsKind = kind && info.labels.length > 2 && result.label !== info.benign;
+    const description = kind?.description
+      ? [" · ", make("span", { className: "quiet" }, kind.description)]
+      : [];
+    fill(
+      this.#kind,
+      ...(showsKind ? [make("strong", {}, displayName(info, kind.name)), ...description] : []),
+    );
+    fill(this.#reasons, ...this.#remarks(own).map((remark) => make("li", {}, ...remark)));
+  }
+
+  #remarks(own: Correction | undefined): Child[][] {
+    if (own) return own.note || own.link ? [["Your note", ...noteAndLink(own)]] : [];
+    const { reasons, language, correction } = this.#row.result;
+    const doubts = reasons
+      .filter((reason) => reason !== "correction")
+      .map((reason) => [doubtText(reason, language)]);
+    if (!correction) return doubts;
+    const label = displayName(this.#model.info, correction.label);
+    const quoted = make("q", { dir: "auto" }, shorten(correction.text, 60));
+    return [
+      ...doubts,
+      [`Moved by your corrections. Nearest, marked ${label}: `, quoted, ...noteAndLink(correction)],
+    ];
+  }
+}

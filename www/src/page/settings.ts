@@ -1,0 +1,21 @@
+/** Choices that outlast a visit. Where storage is refused they last until the page closes. */
+
+type Setting = "model" | "prevalence";
+
+const key = (setting: Setting): string => `claimsift-page-v1-${setting}`;
+
+export function recall(setting: Setting): string | undefined {
+  try {
+    return localStorage.getItem(key(setting)) ?? undefined;
+  } catch {
+    return undefined;
+  }
+}
+
+export function remember(setting: Setting, value: string): void {
+  try {
+    localStorage.setItem(key(setting), value);
+  } catch {
+    // The choice still holds for this visit.
+  }
+}

@@ -1,0 +1,33 @@
+/** Does one job with the core crate's table reader and writer. */
+import init, { read, write_results, write_rows } from "claimsift:table";
+
+import type { Reply, Request } from "./protocol";
+
+const csv = (bytes: Uint8Array): Blob => new Blob([bytes as BlobPart], { type: "text/csv" });
+
+async function run({ wasm, job, input }: Request): Promise<unknown> {
+  await init({ module_or_path: wasm });
+  switch (job) {
+    case "read": {
+      const bytes = new Uint8Array(await input.file.arrayBuffer());
+      return JSON.parse(read(bytes, input.file.name, JSON.stringify(input.choices), input.maxPosts));
+    }
+    case "writeResults":
+      return csv(write_results(toJson(input)));
+    case "writeRows":
+      return csv(write_rows(toJson(input)));
+  }
+}
+
+/** Rust's strings cannot hold the lone surrogate that a cut-off emoji leaves in a paste. */
+function toJson(value: unknown): string {
+  return JSON.stringify(value, (_, item: unknown) => (typeof item === "string" ? item.toWellFormed() : item));
+}
+
+self.onmessage = async ({ data }: MessageEvent<Request>) => {
+  const reply: Reply = await run(data).then(
+    (output) => ({ output }),
+    (error: unknown) => ({ error: error instanceof Error ? error.message : String(error) }),
+  );
+  self.postMessage(reply);
+};

@@ -1,0 +1,60 @@
+/** Numbers and results in words. */
+import type { Reason, Result } from "../runtime/types";
+import { type Model, displayName } from "./model/model";
+
+const numbers = new Intl.NumberFormat("en");
+const languages = new Intl.DisplayNames("en", { type: "language" });
+
+export const number = (value: number): string => numbers.format(value);
+
+export function count(value: number, noun: string): string {
+  return `${number(value)} ${noun}${value === 1 ? "" : "s"}`;
+}
+
+export function duration(milliseconds: number): string {
+  if (milliseconds < 1000) return `${Math.ceil(milliseconds)} ms`;
+  if (milliseconds < 120_000) return `${(milliseconds / 1000).toFixed(milliseconds < 10_000 ? 1 : 0)} s`;
+  return `${Math.round(milliseconds / 60_000)} min`;
+}
+
+/** Rounded down, so that a score under the threshold never reads as equal to it. */
+export function scoreText(score: number): string {
+  return (Math.floor(score * 100 + 1e-6) / 100).toFixed(2);
+}
+
+export function shorten(text: string, length: number): string {
+  return text.length <= length ? text : `${text.slice(0, length).replace(/[\ud800-\udbff]$/, "")}…`;
+}
+
+export function decisionText(model: Model, result: Result): string {
+  if (result.decision === "review") return "Worth a look";
+  if (result.decision === "flag") {
+    return model.choice === "own"
+      ? `Resembles “${displayName(model.info, result.label)}”`
+      : "Resembles misinformation";
+  }
+  const unread = result.reasons.some((reason) => reason === "empty" || reason === "link_only");
+  return unread ? "Nothing to judge" : "Nothing recognised";
+}
+
+export const BARE_LINK =
+  "This page works offline, so it cannot open a link. Open it yourself and paste the post’s text.";
+
+export function doubtText(reason: Exclude<Reason, "correction">, language: string): string {
+  switch (reason) {
+    case "empty":
+      return "There is no text.";
+    case "link_only":
+      return BARE_LINK;
+    case "too_short":
+      return "Too short for the model to judge.";
+    case "untested_language":
+      return language === "und"
+        ? "The language is unclear, so the score may mislead."
+        : `Reads as ${languages.of(language)}, in which the model is untested.`;
+    case "unfamiliar":
+      return "Unlike the texts that the model learned from, so the score says little.";
+    case "uncertain":
+      return "The model is unsure.";
+  }
+}
