@@ -59,6 +59,11 @@ thread_local! {
     static SPARE: RefCell<Vec<Vec<Line>>> = const { RefCell::new(Vec::new()) };
 }
 
+#[cfg(test)]
+pub fn spare_addresses() -> std::collections::BTreeSet<usize> {
+    SPARE.with_borrow(|spare| spare.iter().map(|lines| lines.as_ptr().addr()).collect())
+}
+
 /// A slice that is borrowed from the thread's spare memory, and holds whatever was last written there.
 pub struct Buffer<T> {
     lines: Vec<Line>,

@@ -8,7 +8,7 @@ use rand_chacha::ChaCha8Rng;
 
 use super::approximate::{exponentials, gelu};
 use super::pack::PackedLinear;
-use super::rows::Rows;
+use super::rows::{Rows, spare_addresses};
 use super::vector::{Vector, Visitor, visit_available};
 use super::{CpuEngine, Kernel, attention, linear, norm};
 use crate::backend::Engine;
@@ -266,4 +266,17 @@ fn a_sequence_that_overflows_spoils_only_itself() {
         assert!(spoiled[1].pooled.iter().all(|value| value.is_nan()), "{kernel:?}");
         assert_eq!((&spoiled[0], &spoiled[2]), (&clean[0], &clean[2]), "{kernel:?}");
     }
+}
+
+#[test]
+fn later_passes_reuse_the_buffers_of_the_longest() {
+    let CpuEngine { encoder, kernel } = CpuEngine::new(encoder(CONFIG, |_| false));
+    let pass = |lengths: &[usize]| (kernel.encode)(&encoder, &Random::new().sequences(lengths)).unwrap();
+    pass(&[256]);
+    let buffers = spare_addresses();
+    assert!(!buffers.is_empty());
+    for tokens in TOKENS {
+        pass(&[tokens, 7]);
+    }
+    assert_eq!(spare_addresses(), buffers);
 }

@@ -50,7 +50,7 @@ impl Vector for Avx512Vnni {
         fn xor(a, b: Self) = on_integers!(_mm512_xor_si512(a, b));
         fn shift_left(a, bits: u32) = on_integers!(_mm512_sllv_epi32(a, Self::splat_bits(bits)));
         fn negate_integers(a) = on_integers!(_mm512_sub_epi32(Self::splat(0.0), a));
-        fn integers_to_floats(a) = on_integers!(_mm512_cvtepi32_ps(a));
+        fn integers_to_floats(a) = _mm512_cvtepi32_ps(_mm512_castps_si512(a));
         fn dot(sums, levels: Self, weights: Self) = on_integers!(_mm512_dpbusd_epi32(sums, weights, levels));
     }
 }
@@ -76,7 +76,7 @@ macro_rules! vector_256 {
                 fn xor(a, b: Self) = _mm256_xor_ps(a, b.0);
                 fn shift_left(a, bits: u32) = on_integers!(_mm256_sllv_epi32(a, Self::splat_bits(bits)));
                 fn negate_integers(a) = on_integers!(_mm256_sub_epi32(Self::splat(0.0), a));
-                fn integers_to_floats(a) = on_integers!(_mm256_cvtepi32_ps(a));
+                fn integers_to_floats(a) = _mm256_cvtepi32_ps(_mm256_castps_si256(a));
                 fn dot(sums, levels: Self, weights: Self) = on_integers!($dot(sums, weights, levels));
             }
         }
