@@ -56,7 +56,7 @@ export function setUpOffline(picker: ModelPicker): void {
   picker.loaded.on(() => (state.textContent = ""));
   picker.stored.on((isModelStored) => {
     void isPageStored.then((isStored) => {
-      state.textContent = isStored && isModelStored ? "Ready offline" : "Not stored for offline use";
+      state.textContent = isStored && isModelStored ? "Works offline." : "Not stored for offline use.";
     });
   });
   offerInstalling(picker);

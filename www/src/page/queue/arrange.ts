@@ -2,10 +2,10 @@
 import type { Row } from "./run";
 
 export interface View {
-  /** A decision, or empty for all. */
+  /** A decision, or `all`. */
   decision: string;
   search: string;
-  /** `marked`, `unmarked`, `disputed`, `label:NAME`, or empty for all. */
+  /** `marked`, `unmarked`, `disputed`, `label:NAME`, or `all`. */
   only: string;
   order: string;
 }
@@ -26,7 +26,7 @@ function contains(row: Row, words: string[]): boolean {
 function passes(row: Row, only: string, isMarked: (row: Row) => boolean): boolean {
   if (only === "marked" || only === "unmarked") return isMarked(row) === (only === "marked");
   if (only === "disputed") return row.truth !== undefined && row.truth !== row.result.label;
-  return only === "" || only === `label:${row.result.label}`;
+  return only === "all" || only === `label:${row.result.label}`;
 }
 
 /** The rows that the search and the second filter let through, whatever their decision. */
@@ -43,7 +43,7 @@ const KEYS: Record<string, (row: Row) => number> = {
 
 /** Equal rows stay in the source's order. */
 export function rank(rows: readonly Row[], { decision, order }: View): Row[] {
-  const ranked = rows.filter(({ result }) => decision === "" || result.decision === decision);
+  const ranked = rows.filter(({ result }) => decision === "all" || result.decision === decision);
   const key = KEYS[order];
   return key ? ranked.sort((a, b) => key(a) - key(b)) : ranked;
 }

@@ -1,6 +1,7 @@
 /** Keyboard review. */
 import { byId } from "../dom";
-import { likeliestSuspect } from "../model/model";
+import type { ModelInfo } from "../../runtime/types";
+import { displayName, likeliestSuspect } from "../model/model";
 import type { List } from "./list";
 import type { Marker } from "./marker";
 
@@ -15,6 +16,13 @@ function isReviewing(target: Element): boolean {
   if (byId("results").hidden || document.querySelector("dialog[open]")) return false;
   if (target.matches("select, input[type=search]")) return false;
   return target === document.body || target.closest("#results, #toast") !== null;
+}
+
+export function showKeys(info: ModelInfo): void {
+  const [suspect, another] = info.labels.filter(({ name }) => name !== info.benign);
+  const yes = suspect && !another ? `“${displayName(info, suspect.name)}”` : "the likeliest kind";
+  byId("key-yes").textContent = `Mark as ${yes}`;
+  byId("key-no").textContent = `Mark as “${displayName(info, info.benign)}”`;
 }
 
 export function setUpKeys(list: List, marker: Marker): void {

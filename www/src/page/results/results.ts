@@ -4,7 +4,7 @@ import { byId } from "../dom";
 import type { Queue } from "../queue/queue";
 import { showAgreement } from "./agreement-panel";
 import { setUpExport } from "./export";
-import { setUpKeys } from "./keys";
+import { setUpKeys, showKeys } from "./keys";
 import { List } from "./list";
 import { Marker } from "./marker";
 import { announceOutcome, showProgress } from "./progress";
@@ -47,6 +47,7 @@ export function setUpResults(queue: Queue, notebook: Notebook): void {
     if (!queue.run) return;
     byId("results").hidden = false;
     list.open(queue.run);
+    showKeys(queue.run.model.info);
     shouldReveal = isNew;
     if (isNew) byId("results-title").focus({ preventScroll: true });
     draw();

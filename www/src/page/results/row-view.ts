@@ -36,7 +36,7 @@ export class RowView {
     this.#text = text;
     this.#yes = button("", "small", () => actions.mark(row, this.#yes.value));
     this.#no = button(displayName(info, info.benign), "small", () => actions.mark(row, info.benign));
-    const edit = button(info.labels.length > 2 ? "Other…" : "Note…", "small", () => actions.edit(row));
+    const edit = button(info.labels.length > 2 ? "Other label…" : "Note…", "link", () => actions.edit(row));
 
     const given =
       post.label === null ? "" : ` · In the file: ${displayName(info, truth ?? shorten(post.label, 40))}`;
@@ -46,7 +46,6 @@ export class RowView {
       { className: "marks", role: "group", ariaLabel: "Mark as" },
       this.#yes,
       this.#no,
-      edit,
     );
     this.element = make(
       "li",
@@ -67,7 +66,7 @@ export class RowView {
         "div",
         { className: "row-foot" },
         make("span", { className: "origin quiet" }, "#", make("bdi", {}, shorten(post.id, 40)), given),
-        post.text.trim() !== "" && marks,
+        ...(post.text.trim() === "" ? [] : [edit, marks]),
       ),
     );
   }

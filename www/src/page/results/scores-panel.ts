@@ -27,7 +27,7 @@ export function setUpScoresPanel(queue: Queue, onChange: () => void): void {
     applyPrevalence();
     onChange();
   };
-  prevalence.value = recall("prevalence") ?? "";
+  prevalence.value = recall("prevalence") ?? "own";
   applyPrevalence();
 }
 
