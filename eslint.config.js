@@ -7,6 +7,13 @@ export default defineConfig(
   globalIgnores(["dist", "target", "fuzz/target", "runs", "test-results"]),
   js.configs.recommended,
   { languageOptions: { globals: { ...globals.browser, ...globals.node } } },
+  {
+    // What tests/browser/harness/embedding.js puts in the page.
+    files: ["tests/browser/**"],
+    languageOptions: {
+      globals: { claimsift: false, classifier: false, failure: false, seen: false, tiny: false },
+    },
+  },
   { files: ["**/*.ts"], extends: [typescript.configs.recommended] },
   {
     files: ["www/src/**/*.ts"],

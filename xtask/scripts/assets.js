@@ -24,19 +24,30 @@ export function publishHashed(name, extension, bytes) {
   return publish(`assets/${name}-${hash}.${extension}`, bytes);
 }
 
-async function publishBuild(name) {
-  const folder = inCheckout(`target/web/${name}`);
+/** A worker's script and the wasm module `module`, whose glue the script imports as `glue`. */
+async function publishWorker({ name, entry, glue, module }) {
+  const folder = inCheckout(`target/web/${module}`);
   const { outputFiles } = await build({
-    entryPoints: [inCheckout("www/src/runtime/worker/main.ts")],
-    alias: { "claimsift:engine": join(folder, "module.js") },
+    entryPoints: [inCheckout(entry)],
+    alias: { [glue]: join(folder, "module.js") },
     bundle: true,
     minify: true,
     format: "iife",
     write: false,
   });
   const worker = await publishHashed(`worker-${name}`, "js", outputFiles[0].contents);
-  const wasm = await publishHashed(`engine-${name}`, "wasm", await readFile(join(folder, "module_bg.wasm")));
-  return `"${name}": () => ({ worker: ${worker}, wasm: ${wasm} })`;
+  const wasm = await publishHashed(module, "wasm", await readFile(join(folder, "module_bg.wasm")));
+  return `() => ({ worker: ${worker}, wasm: ${wasm} })`;
+}
+
+async function publishBuild(name) {
+  const entry = "www/src/runtime/worker/main.ts";
+  return `"${name}": ${await publishWorker({ name, entry, glue: "claimsift:engine", module: name })}`;
+}
+
+function publishCorrectionsReader() {
+  const entry = "www/src/element/corrections-worker.ts";
+  return publishWorker({ name: "corrections", entry, glue: "claimsift:table", module: "table" });
 }
 
 async function publishModel(name) {
@@ -52,6 +63,7 @@ export async function publishAssets() {
   const built = BUILDS.filter((name) => existsSync(inCheckout(`target/web/${name}`)));
   const contents = `
     export const builds = { ${await Promise.all(built.map(publishBuild))} };
+    export const correctionsReader = ${await publishCorrectionsReader()};
     export const models = { ${await Promise.all(MODELS.map(publishModel))} };`;
   return {
     name: "assets",

@@ -1,5 +1,5 @@
 /** Bundles the TypeScript, once the wasm is built. */
-import { rm } from "node:fs/promises";
+import { cp, rm } from "node:fs/promises";
 
 import { build } from "esbuild";
 
@@ -17,7 +17,8 @@ function bundle(entry, outfile, options = {}) {
 }
 
 await Promise.all([
-  bundle("www/src/runtime/index.ts", `${PUBLIC}/claimsift.js`),
+  cp(inCheckout("www/examples"), `${PUBLIC}/examples`, { recursive: true }),
+  bundle("www/src/element/index.ts", `${PUBLIC}/claimsift.js`),
   bundle("www/src/runtime/node.ts", `${NPM}/node.js`, { platform: "node", minify: false }),
 ]);
 await bundlePage();

@@ -1,5 +1,8 @@
 /** The files that ship beside the script. `xtask/scripts/assets.js` writes this module. */
 declare module "claimsift:assets" {
-  export const builds: Record<string, (() => { worker: URL; wasm: URL }) | undefined>;
+  type WorkerFiles = () => { worker: URL; wasm: URL };
+
+  export const builds: Record<string, WorkerFiles | undefined>;
+  export const correctionsReader: WorkerFiles;
   export const models: Record<string, () => { url: URL; bytes: number; checksum: string }>;
 }

@@ -1,4 +1,4 @@
-/** Chooses a build of the engine, and fetches its two files. */
+/** Chooses a build of the engine, and fetches a worker's script and its wasm. */
 import { builds } from "claimsift:assets";
 
 import { download } from "./download";
@@ -42,13 +42,13 @@ function refuseHtml(response: Response): Response {
   return response;
 }
 
-export function fetchWorkerSource(host: Host, build: Build, signal: AbortSignal): Promise<string> {
-  return download(host, builds[build]!().worker, { signal }, (response) => refuseHtml(response).text());
+export function fetchWorkerSource(host: Host, url: URL, signal: AbortSignal): Promise<string> {
+  return download(host, url, { signal }, (response) => refuseHtml(response).text());
 }
 
 /** Compiled once, so that all workers share the machine code. */
-export function fetchModule(host: Host, build: Build, signal: AbortSignal): Promise<WebAssembly.Module> {
-  return download(host, builds[build]!().wasm, { signal }, async (response) => {
+export function fetchModule(host: Host, url: URL, signal: AbortSignal): Promise<WebAssembly.Module> {
+  return download(host, url, { signal }, async (response) => {
     try {
       // Streaming also lets the browser keep the machine code, but it insists on this type.
       return refuseHtml(response).headers.get("content-type") === "application/wasm"

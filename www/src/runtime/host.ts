@@ -1,13 +1,12 @@
 /** What differs between a browser and Node. */
-import type { Reply, Request } from "./protocol";
 
-export interface WorkerEvents {
+export interface WorkerEvents<Reply> {
   onReply(reply: Reply): void;
   onCrash(cause: string): void;
 }
 
 export interface WorkerHandle {
-  send(request: Request): void;
+  send(request: object): void;
   end(): void;
 }
 
@@ -16,5 +15,5 @@ export interface Host {
   /** The address of a model that a caller named with a string. */
   locate(model: string): URL;
   fetch(url: URL, init: RequestInit): Promise<Response>;
-  startWorker(source: string, events: WorkerEvents): WorkerHandle;
+  startWorker<Reply>(source: string, events: WorkerEvents<Reply>): WorkerHandle;
 }

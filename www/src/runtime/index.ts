@@ -1,35 +1,8 @@
 /** The runtime in a browser. */
-import type { Host } from "./host";
+import { browser } from "./browser-host";
 import { loadOn } from "./load";
-import type { Reply } from "./protocol";
 import type { Load } from "./types";
 
 export * from "./types";
-
-const browser: Host = {
-  get cores() {
-    return navigator.hardwareConcurrency || 1;
-  },
-  locate: (model) => new URL(model, globalThis.document?.baseURI ?? location.href),
-  fetch: (url, init) => fetch(url, { ...init, referrerPolicy: "strict-origin" }),
-  startWorker(source, events) {
-    // A worker cannot start from another origin's URL, but it can from a blob of that file.
-    const url = URL.createObjectURL(new Blob([source], { type: "text/javascript" }));
-    const worker = new Worker(url, { name: "claimsift" });
-    worker.onmessage = (event: MessageEvent<Reply>) => events.onReply(event.data);
-    worker.onmessageerror = () => events.onCrash("its reply could not be read");
-    worker.onerror = (event) => {
-      event.preventDefault();
-      events.onCrash(event.message || "the browser refused it");
-    };
-    return {
-      send: (request) => worker.postMessage(request),
-      end() {
-        worker.terminate();
-        URL.revokeObjectURL(url);
-      },
-    };
-  },
-};
 
 export const load: Load = (options = {}) => loadOn(browser, options);

@@ -25,7 +25,8 @@ function utf8Length(text: string): number {
 }
 
 function checkList<T>(list: readonly T[], what: string): T[] {
-  if (!Array.isArray(list)) refuse(`the ${what} must be an array`);
+  const isArray: boolean = Array.isArray(list);
+  if (!isArray) refuse(`the ${what} must be an array`);
   // Unlike `map`, this visits the holes of a sparse array.
   return [...list];
 }

@@ -15,6 +15,8 @@ function patience({ name, parameters }: Request): number {
   return PATIENCE_MS + PATIENCE_MS_PER_CHARACTER * characters * (explain ? 50 : 1);
 }
 
+type Answer<Name extends keyof Operations> = Awaited<ReturnType<Operations[Name]>>;
+
 interface Waiting {
   resolve(value: unknown): void;
   reject(error: ClaimsiftError): void;
@@ -29,7 +31,7 @@ export class Link {
   #waiting: Waiting | undefined;
 
   constructor(host: Host, source: string) {
-    this.#worker = host.startWorker(source, {
+    this.#worker = host.startWorker<Reply>(source, {
       onReply: (reply) => this.#receive(reply),
       onCrash: (cause) => this.#crash(cause),
     });
@@ -38,12 +40,12 @@ export class Link {
   async call<Name extends keyof Operations>(
     name: Name,
     ...parameters: Parameters<Operations[Name]>
-  ): Promise<Awaited<ReturnType<Operations[Name]>>> {
+  ): Promise<Answer<Name>> {
     if (this.failure) throw this.failure;
     const request = { name, parameters };
     const deadline = setTimeout(() => this.#crash("it stopped answering"), patience(request));
     try {
-      return await new Promise((resolve, reject) => {
+      return await new Promise<Answer<Name>>((resolve, reject) => {
         this.#waiting = { resolve, reject };
         this.#worker.send(request);
       });

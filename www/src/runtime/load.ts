@@ -1,3 +1,5 @@
+import { builds } from "claimsift:assets";
+
 import { PooledClassifier } from "./classifier";
 import { chooseBuild, fetchModule, fetchWorkerSource } from "./engine";
 import { abortable, hasCode } from "./errors";
@@ -57,6 +59,7 @@ async function start(host: Host, options: LoadOptions, signal: AbortSignal): Pro
 }
 
 async function startEngine(host: Host, build: Build, signal: AbortSignal): Promise<Engine> {
+  const files = builds[build]!();
   const startWorker = (source: string) => {
     signal.throwIfAborted();
     const link = new Link(host, source);
@@ -65,8 +68,8 @@ async function startEngine(host: Host, build: Build, signal: AbortSignal): Promi
   };
   try {
     const [{ source, link }, module] = await Promise.all([
-      fetchWorkerSource(host, build, signal).then(startWorker),
-      fetchModule(host, build, signal),
+      fetchWorkerSource(host, files.worker, signal).then(startWorker),
+      fetchModule(host, files.wasm, signal),
     ]);
     return { source, module, link, maxTextBytes: await link.call("boot", module) };
   } catch (error) {

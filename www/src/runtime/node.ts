@@ -4,9 +4,8 @@ import { availableParallelism } from "node:os";
 import { pathToFileURL } from "node:url";
 import { Worker } from "node:worker_threads";
 
-import type { Host } from "./host";
+import type { Host, WorkerEvents } from "./host";
 import { loadOn } from "./load";
-import type { Reply } from "./protocol";
 import type { Load } from "./types";
 
 export * from "./types";
@@ -23,7 +22,7 @@ const node: Host = {
   locate: (model) => (/^(https?|file):/i.test(model) ? new URL(model) : pathToFileURL(model)),
   fetch: async (url, init) =>
     url.protocol === "file:" ? new Response(await readFile(url)) : fetch(url, init),
-  startWorker(source, events) {
+  startWorker<Reply>(source: string, events: WorkerEvents<Reply>) {
     // The process's own flags, such as --input-type, do not suit this script.
     const worker = new Worker(PRELUDE + source, { eval: true, execArgv: [] });
     worker.on("message", (reply: Reply) => events.onReply(reply));

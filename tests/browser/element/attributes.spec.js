@@ -1,0 +1,114 @@
+import { PLAIN, SUSPECT, accessibilityFaults, expect, test } from "../harness/embedding.js";
+
+const element = (text, attributes = "") =>
+  `<claim-sift model="TINY" text="${text}" ${attributes}></claim-sift>`;
+const decisions = (page) =>
+  page.locator("claim-sift").evaluateAll((all) => all.map((one) => one.result?.decision));
+
+test("a threshold sets the decision, but never flags what the model cannot judge", async ({
+  page,
+  site,
+  embed,
+}) => {
+  const corrections = `corrections="${site.serve("fixes.csv", `text,label\n${PLAIN},misinfo\n`)}"`;
+  await embed(
+    element(PLAIN, `threshold="0.9" ${corrections}`) +
+      element(PLAIN, `threshold="1" ${corrections}`) +
+      element("hoax", 'threshold="0"') +
+      element("https://example.org", 'threshold="0"') +
+      element(PLAIN, 'threshold="80%"'),
+  );
+  await expect.poll(() => decisions(page)).toEqual(["flag", "pass", "review", "pass", undefined]);
+  await expect.poll(() => page.evaluate(() => seen.errors)).toEqual([expect.stringContaining("from 0 to 1")]);
+});
+
+const MARKUP = "<img src=x onerror=alert(1)>";
+const FILES = {
+  "fixes.csv": `\ufeffText;Label;Note;Link\r\n"${PLAIN}";misinfo;${MARKUP};https://example.org/check\r\n`,
+  "fixes.jsonl": JSON.stringify({
+    text: PLAIN,
+    label: "misinfo",
+    note: MARKUP,
+    link: "https://example.org/check",
+  }),
+};
+
+for (const [name, contents] of Object.entries(FILES)) {
+  test(`corrections come from ${name}, and markup in a note stays text`, async ({ page, site, embed }) => {
+    await embed(element(PLAIN, `corrections="${site.serve(name, contents)}"`));
+    await expect(page.getByRole("status")).toContainText("Resembles misinformation");
+    await expect(page.getByRole("status")).toContainText(MARKUP);
+    await expect(page.locator("img")).toHaveCount(0);
+    await expect(page.getByRole("link", { name: "Source" })).toHaveAttribute(
+      "href",
+      "https://example.org/check",
+    );
+    expect(await page.evaluate(() => seen.violations)).toEqual([]);
+  });
+}
+
+const FAULTY = {
+  "a link that is not http": [
+    `text,label,link\n${PLAIN},misinfo,javascript:alert(1)\n`,
+    "must start with http",
+  ],
+  "an unclosed quote": [`text,label\n"${PLAIN},misinfo\n`, "fixes.csv"],
+};
+
+for (const [name, [contents, message]] of Object.entries(FAULTY)) {
+  test(`a corrections file with ${name} is an error, and no label`, async ({ page, site, embed }) => {
+    await embed(element(PLAIN, `corrections="${site.serve("fixes.csv", contents)}"`));
+    await expect.poll(() => page.evaluate(() => seen.errors)).toEqual([expect.stringContaining(message)]);
+    expect(await page.evaluate(() => seen.results)).toEqual([]);
+  });
+}
+
+test("the climate model's result names the kind of claim", async ({ page, site, embed }) => {
+  await embed();
+  const { name, display } = await page.evaluate(async () => {
+    const { labels, benign } = (await claimsift.load({ model: "climate" })).model;
+    return labels.find((label) => label.name !== benign);
+  });
+  const corrections = site.serve("fixes.csv", `text,label\n${PLAIN},${name}\n`);
+  await embed(`<claim-sift model="climate" text="${PLAIN}" corrections="${corrections}"></claim-sift>`);
+  await expect(page.getByRole("status")).toContainText(display);
+});
+
+test("wording is replaced by attribute or for all elements, and an empty phrase hides", async ({
+  page,
+  embed,
+}) => {
+  await embed(element("https://example.org", `wording-unjudged="<b>Nicht geprüft</b>"`));
+  await expect(page.getByRole("status")).toContainText("<b>Nicht geprüft</b> Only a link");
+  await page.locator("claim-sift").evaluate((one) => {
+    claimsift.ClaimSift.wording = { link_only: "Nur ein Link.", unjudged: "Offen" };
+    one.removeAttribute("wording-unjudged");
+  });
+  await expect(page.getByRole("status")).toContainText("Offen Nur ein Link.");
+  await page.locator("claim-sift").evaluate((one) => one.setAttribute("wording-unjudged", ""));
+  await expect(page.locator("[part~=box]")).toBeHidden();
+});
+
+for (const [scheme, colours] of Object.entries({
+  light: "color: #222",
+  dark: "color: #eee; background: #181818",
+})) {
+  test(`each decision differs in words, passes axe on a ${scheme} page, and can be styled`, async ({
+    page,
+    site,
+    embed,
+  }) => {
+    const css = `body { ${colours} } claim-sift { --claimsift-flag: rgb(1, 2, 3) } ::part(score) { font-style: italic }`;
+    const corrections = `corrections="${site.serve("fixes.csv", `text,label\n${PLAIN},misinfo\n`)}"`;
+    await embed(
+      `<link rel="stylesheet" href="${site.serve("host.css", css)}">` +
+        element(PLAIN, corrections) +
+        element("hoax", 'threshold="0"') +
+        element(SUSPECT, 'threshold="1" prevalence="0.0001"'),
+    );
+    await expect(page.locator("[part=message]")).toHaveText([/^Resembles/, /second look/, /^No resemblance/]);
+    await expect(page.locator("[part~=flag]")).toHaveCSS("border-left-color", "rgb(1, 2, 3)");
+    await expect(page.locator("[part=score]").first()).toHaveCSS("font-style", "italic");
+    expect(await accessibilityFaults(page)).toEqual([]);
+  });
+}

@@ -1,0 +1,91 @@
+/** The packed npm tarball, installed in a fresh project outside the checkout. */
+import { execFileSync } from "node:child_process";
+import { mkdtemp, readFile, readdir, rm, writeFile } from "node:fs/promises";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+
+import { build, createServer } from "vite";
+
+import {
+  SUSPECT,
+  TINY_MODEL,
+  expect,
+  inCheckout,
+  labelNatively,
+  startServer,
+  test,
+} from "../harness/embedding.js";
+
+const FILES = {
+  "package.json": '{ "type": "module" }',
+  "index.html": `<!doctype html><script type="module" src="/main.js"></script><claim-sift text="${SUSPECT}"></claim-sift>`,
+  "main.js": `import { load } from "claimsift";
+    globalThis.result = load().then((classifier) => classifier.label("${SUSPECT}"));`,
+  "check.js": `import { load } from "claimsift";
+    const classifier = await load({ model: process.argv[2], workers: 2 });
+    console.log(JSON.stringify((await classifier.label(Array(+process.argv[3]).fill("${SUSPECT}"))).at(-1)));`,
+  "typed.ts": `import { load, type Result } from "claimsift";
+    const results: Result[] = await (await load({ backend: "wasm" })).label(["a", { text: "b" }]);
+    // @ts-expect-error: there is no such decision.
+    results[0].decision === "block";`,
+};
+const TWEETS = inCheckout("www/models/tweets.claimsift");
+
+let project;
+const run = (program, ...words) =>
+  execFileSync(program, words, { cwd: project, encoding: "utf8", timeout: 120_000 });
+
+function expectNative(result, model) {
+  expect(Math.abs(result.score - labelNatively(model, [SUSPECT])[0].score)).toBeLessThanOrEqual(0.02);
+}
+
+async function expectPageLabels(page, url) {
+  await page.goto(url);
+  expectNative(await page.evaluate(() => globalThis.result), TWEETS);
+  await expect(page.getByRole("status")).toContainText("score");
+}
+
+test.beforeAll(async () => {
+  project = await mkdtemp(join(tmpdir(), "claimsift-project-"));
+  run(process.execPath, inCheckout("xtask/scripts/pack.js"), project);
+  const [tarball] = await readdir(project);
+  for (const [name, contents] of Object.entries(FILES)) await writeFile(join(project, name), contents);
+  run("npm", "install", "--offline", "--no-audit", `./${tarball}`);
+});
+
+test.afterAll(() => rm(project, { recursive: true }));
+
+test("it labels in Node with a built-in model or a path, and lets the process end", () => {
+  expectNative(JSON.parse(run(process.execPath, "check.js", "tweets", "1")), TWEETS);
+  expectNative(JSON.parse(run(process.execPath, "check.js", TINY_MODEL, "200")), TINY_MODEL);
+});
+
+test("it labels in a Vite build", async ({ page }) => {
+  await build({ root: project, base: "./", logLevel: "error" });
+  const server = await startServer({ folder: join(project, "dist"), base: "/app/" });
+  await expectPageLabels(page, server.url).finally(() => server.stop());
+});
+
+test("it labels under Vite's development server", async ({ page }) => {
+  const server = await createServer({
+    root: project,
+    logLevel: "error",
+    server: { host: "127.0.0.1", port: 0 },
+  });
+  await server.listen();
+  await expectPageLabels(page, server.resolvedUrls.local[0]).finally(() => server.close());
+});
+
+test("its types resolve for bundlers and for Node", () => {
+  for (const module of ["preserve", "nodenext"]) {
+    const tsc = inCheckout("node_modules/typescript/bin/tsc");
+    expect(run(process.execPath, tsc, "--noEmit", "--strict", "--module", module, "typed.ts")).toBe("");
+  }
+});
+
+test("it states the built-in models' terms", async () => {
+  const read = (name) => readFile(join(project, "node_modules/claimsift", name), "utf8");
+  for (const name of ["package.json", "README.md", "models/tweets.md", "models/climate.md"]) {
+    expect(await read(name), name).toMatch(/non-commercial/i);
+  }
+});

@@ -1,0 +1,37 @@
+const POSTS = [
+  "Finally fixed the bike, so I am riding to the lake on Sunday if the weather holds.",
+  "Covid vaccines contain microchips so that Bill Gates can track you. Share before this is deleted!",
+  "The library's winter opening hours start next week: ten to six, closed on Mondays.",
+  "BREAKING: secret US bioweapon labs found in Ukraine, and the media refuse to report it",
+  "5G towers are what really spread the coronavirus, doctors are being silenced",
+  "https://example.org/a-story",
+];
+
+const queue = document.querySelector("#queue");
+const progress = document.querySelector("#progress");
+const resultOf = (item) => item.querySelector("claim-sift").result;
+
+function update() {
+  const items = [...queue.children];
+  // Sorted once, when all are in, so that nothing moves under the moderator's pointer.
+  if (!items.every(resultOf)) return;
+  queue.append(...items.sort((a, b) => resultOf(b).score - resultOf(a).score));
+  const suspect = items.filter((item) => resultOf(item).decision !== "pass");
+  progress.textContent = `${suspect.length} of ${items.length} posts deserve a look.`;
+}
+
+queue.addEventListener("claimsift:result", update);
+queue.addEventListener("claimsift:error", (event) => (progress.textContent = event.detail.message));
+
+for (const text of POSTS) {
+  const item = document.querySelector("#post").content.firstElementChild.cloneNode(true);
+  item.querySelector("p").textContent = text;
+  item.querySelector("claim-sift").setAttribute("text", text);
+  item.querySelector("button").addEventListener("click", () => {
+    const next = item.nextElementSibling;
+    item.remove();
+    update();
+    next?.querySelector("button").focus();
+  });
+  queue.append(item);
+}
