@@ -76,7 +76,9 @@ pub(super) fn open<'a>(
     if is_json || json::is_json(text.peek(|start| !json::is_opening(start))?) {
         return json::open(text, options, warnings);
     }
-    let is_table = is_delimited || options.labels == Labels::Required || options.text_column.is_some();
+    // One command may name the text column of its tables and read a plain `.txt` as well.
+    let has_named_text = options.text_column.is_some() && extension != "txt";
+    let is_table = is_delimited || has_named_text || options.labels == Labels::Required;
     delimited::open(text, is_table, options, warnings)
 }
 

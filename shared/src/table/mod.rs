@@ -38,6 +38,8 @@ pub const MAX_ROW_BYTES: usize = 4 << 20;
 pub const MAX_JSON_BYTES: usize = 128 << 20;
 pub const MAX_JSON_DEPTH: usize = 64;
 pub const MAX_COLUMNS: usize = 1000;
+/// For a table that is read whole. Short rows are filled up, so a small file can have this many.
+pub const MAX_CELLS: usize = 50_000_000;
 /// The most that an xlsx file's parts, and again its cells, may come to once unpacked.
 pub const MAX_UNPACKED_BYTES: usize = 512 << 20;
 /// A header must be among this many rows from the top, blank ones aside.

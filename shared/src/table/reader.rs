@@ -1,7 +1,9 @@
 use std::io::Read;
 
 use super::warnings::Warnings;
-use super::{Columns, Labels, MAX_COLUMNS, Opened, Options, Record, Result, Row, Source, TableError, format};
+use super::{
+    Columns, Labels, MAX_CELLS, MAX_COLUMNS, Opened, Options, Record, Result, Row, Source, TableError, format,
+};
 use crate::text::MAX_TEXT_BYTES;
 
 /// The rows of a file, in order and as its bytes arrive. It ends after its first error.
@@ -67,7 +69,15 @@ impl<'a> Reader<'a> {
 
     /// All the rows that are left, each as wide as the header, with one spelling for each label.
     pub fn read_all(&mut self) -> Result<Vec<Row>> {
-        let mut rows = self.collect::<Result<Vec<_>>>()?;
+        let mut rows = Vec::new();
+        while let Some(row) = self.next().transpose()? {
+            if (rows.len() + 1) * self.header.len() > MAX_CELLS {
+                let cause = format!("it has more than {} million cells", MAX_CELLS / 1_000_000);
+                let error = TableError::new(cause, "remove the columns that you do not need");
+                return Err(error.at(row.line).in_file(&self.name));
+            }
+            rows.push(row);
+        }
         rows.iter_mut().for_each(|row| row.cells.resize(self.header.len(), String::new()));
         super::unify_labels(rows.iter_mut().filter_map(|row| row.label.as_mut()));
         Ok(rows)

@@ -75,6 +75,14 @@ fn plain_text_has_a_post_on_each_line() {
 }
 
 #[test]
+fn a_named_text_column_makes_a_table_of_a_pipe_but_not_of_plain_text() {
+    let options = Options { text_column: Some("msg".into()), ..Options::default() };
+    assert_eq!(read("a.txt", "user\tmsg\nana\thello\n", &options).unwrap()[0].text, "hello");
+    assert_eq!(read("a.txt", "a post\n", &options).unwrap()[0].text, "a post");
+    assert!(read("standard input", "user,message\nana,hello\n", &options).is_err());
+}
+
+#[test]
 fn one_column_needs_no_quotes_and_keeps_an_empty_text() {
     assert_eq!(posts("a.csv", "text\na, b; c\n\n\"\"\n\"d\ne\"\n"), ["1|a, b; c", "2|", "3|d\ne"]);
 }

@@ -70,7 +70,7 @@ impl Feed {
             match event {
                 Event::Header { names, id } => (self.header, self.id_column) = (names, id),
                 Event::Row(row) => {
-                    bytes += row.text.len();
+                    bytes += row.cells.iter().map(String::len).sum::<usize>();
                     batch.rows.push(row);
                 }
                 Event::Warning(warning) => batch.warnings.push(warning),
