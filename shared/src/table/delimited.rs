@@ -47,7 +47,8 @@ impl Layout {
             }
         };
         let better = |best, other| if merit(&other) > merit(&best) { other } else { best };
-        DELIMITERS[1..].iter().copied().map(attempt).fold(attempt(DELIMITERS[0]), better)
+        let others = DELIMITERS[1..].iter().filter(|delimiter| start.contains(delimiter));
+        others.copied().map(attempt).fold(attempt(DELIMITERS[0]), better)
     }
 
     fn is_as_wide_as_next(&self, index: usize) -> bool {
