@@ -4,6 +4,7 @@
 
 use std::ops::Range;
 
+use icu_normalizer::ComposingNormalizerBorrowed;
 use serde::{Deserialize, Serialize};
 use unicode_segmentation::UnicodeSegmentation;
 
@@ -170,6 +171,9 @@ impl Normaliser {
             if visible.contains(is_invisible) {
                 visible = visible.replace(is_invisible, "").into();
             }
+            if !visible.is_ascii() {
+                visible = one_spelling(&visible).into();
+            }
             // An entity such as `&nbsp;` can put a space inside the word.
             for part in visible.split_whitespace() {
                 split_word(part, |kind, text| {
@@ -289,6 +293,16 @@ fn special_at(rest: &str, cluster: &str, after_letter: bool) -> Option<(Kind, us
     // "#1" is a rank, not a tag.
     let is_name = rest[1..1 + name].chars().any(|c| !c.is_ascii_digit());
     is_name.then_some((kind, 1 + name))
+}
+
+/// Phones curl quotes and some systems store accents apart, which says nothing about a text.
+fn one_spelling(word: &str) -> String {
+    let straight = |c| match c {
+        '‘' | '’' => '\'',
+        '“' | '”' => '"',
+        other => other,
+    };
+    ComposingNormalizerBorrowed::new_nfc().normalize(word).chars().map(straight).collect()
 }
 
 fn has_letters(text: &str) -> bool {
