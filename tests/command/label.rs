@@ -35,6 +35,13 @@ fn both_built_in_models_label_a_text() {
 }
 
 #[test]
+fn curly_quotes_and_separate_accents_change_nothing() {
+    let [plain, typed] = ["They don't say \"café\" here", "They don’t say “cafe\u{301}” here"]
+        .map(|text| results(&Scratch::new(), &[text, "--token-ids"]));
+    assert_eq!(plain, typed);
+}
+
+#[test]
 fn the_table_has_a_line_for_each_text() {
     let table = label(&Scratch::new(), &[CLAIM, "two\nlines"]).succeeded().stdout;
     let lines: Vec<_> = table.lines().collect();
@@ -70,7 +77,7 @@ fn csv_keeps_the_columns_guards_formulas_and_reads_back_alike() {
 fn a_file_without_rows_gives_only_a_header() {
     let scratch = Scratch::new();
     let written = label(scratch.write("a.csv", "id,text\n"), &["-i", "a.csv", "-f", "promid"]).succeeded();
-    assert_eq!(written.stdout, "id,label\n");
+    assert_eq!((&*written.stdout, &*written.stderr), ("id,label\n", "warning: there are no rows to label\n"));
 }
 
 #[test]

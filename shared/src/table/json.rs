@@ -123,7 +123,11 @@ impl<R: BufRead> Values<R> {
                     0 | 1 => format!("this is not valid JSON ({what})"),
                     lines => format!("this is not valid JSON ({what}, on line {})", line + lines - 1),
                 };
-                TableError::new(cause, REMEDY).at(line)
+                let remedy = match what {
+                    "expected value" => "JSON has no NaN, Infinity, comments or code fences, so remove any",
+                    _ => REMEDY,
+                };
+                TableError::new(cause, remedy).at(line)
             }
         })?;
         if depth(value.get()) > MAX_JSON_DEPTH {

@@ -59,6 +59,7 @@ fn a_fault_is_reported_at_its_line() {
         refusal("a.jsonl", "{\"text\": \"a\"}\n\n{\"text\": oops}\n"),
         &["a.jsonl, line 3", "not valid JSON"],
     );
+    assert_says(refusal("a.json", r#"[{"text": NaN}]"#), &["has no NaN"]);
     assert_says(refusal("a.json", "[{\"text\": \"a\"},\n"), &["ends inside an array"]);
     assert_says(refusal("a.json", r#"[{"msg": "a"}]"#), &["no text column among \"msg\""]);
     let file = "{\"data\": [\n{\"text\": \"a\", \"label\": 1},\n{\"text\": \"b\"}\n]}";

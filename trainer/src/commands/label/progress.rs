@@ -6,7 +6,7 @@ use std::time::{Duration, Instant};
 use claimsift_core::Decision;
 use indicatif::{HumanCount, HumanDuration, ProgressBar, ProgressFinish};
 
-use crate::terminal::tell;
+use crate::terminal::{tell, warn};
 
 const QUIET_START: Duration = Duration::from_millis(500);
 const LOG_INTERVAL: Duration = Duration::from_secs(10);
@@ -66,7 +66,9 @@ impl Progress {
     /// Sums up where the results went to a file, and so were not seen.
     pub fn finish(self, output: Option<&Path>) {
         self.line.finish_and_clear();
-        if let Some(path) = output {
+        if self.rows == 0 {
+            warn("there are no rows to label");
+        } else if let Some(path) = output {
             tell(format_args!("{}: {}", path.display(), self.counts()));
         }
     }
