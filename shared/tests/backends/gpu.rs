@@ -19,7 +19,8 @@ fn adapter() -> Option<GpuAdapter> {
         assert!(!required, "CLAIMSIFT_REQUIRE_GPU is set, but {error}");
         // The test harness would swallow `eprintln!`.
         let test = std::thread::current().name().unwrap_or_default().to_owned();
-        writeln!(std::io::stderr(), "{test}: skipped on the GPU, as there is no adapter").unwrap();
+        let notice = format!("{test}: skipped on the GPU, as there is no adapter\n");
+        std::io::stderr().write_all(notice.as_bytes()).unwrap();
     });
     found.ok()
 }

@@ -1,13 +1,15 @@
 //! One suite for every backend, against the plain loops of `backend::reference`.
 
 mod engines;
+mod gap;
 mod generated;
 #[cfg(feature = "gpu")]
 mod gpu;
 
 use claimsift_core::backend::reference;
-use claimsift_core::bundle::{StoredEncoder, Weights};
+use claimsift_core::bundle::StoredEncoder;
 use claimsift_core::model::{EncoderConfig, Pooling, Sequence, Vectors};
+use gap::Gap;
 use generated::Generator;
 
 const SMALL: EncoderConfig = EncoderConfig {
@@ -26,12 +28,6 @@ const SMALL: EncoderConfig = EncoderConfig {
 /// On both sides of every kernel's tile.
 const LENGTHS: [usize; 16] = [1, 1, 2, 2, 3, 3, 4, 5, 7, 8, 9, 15, 17, 31, 33, 65];
 
-/// What float arithmetic in another order may change, in vectors whose values are about 1.
-const ROUNDING: f32 = 5e-4;
-/// Such a change can tip an activation over to the next int8 level, and that spreads. It spares many
-/// short sequences, so those still tell a backend that quantises differently from one that does not.
-const FLIPPED_LEVELS: f32 = 0.1;
-
 fn narrow(_: &str) -> bool {
     false
 }
@@ -44,24 +40,11 @@ fn sized(width: usize, heads: usize, inner_width: usize) -> EncoderConfig {
     EncoderConfig { embedding_width: width, width, heads, inner_width, ..SMALL }
 }
 
-fn largest_difference(a: &Vectors, b: &Vectors) -> f32 {
-    assert_eq!((a.pooled.len(), a.probe.len()), (b.pooled.len(), b.probe.len()));
-    let pairs = a.pooled.iter().zip(&b.pooled).chain(a.probe.iter().zip(&b.probe));
-    pairs.map(|(a, b)| (a - b).abs()).max_by(f32::total_cmp).unwrap()
-}
-
 fn assert_matches_reference(encoder: &StoredEncoder, sequences: &[Sequence]) {
     let expected = reference::encode(encoder, sequences).unwrap();
-    let quantises = encoder.linears().any(|layer| matches!(layer.weights, Weights::Narrow(_)));
     for subject in engines::all(encoder) {
-        let found = subject.encode(sequences);
-        assert_eq!(found.len(), expected.len(), "{}", subject.name);
-        let mut differences: Vec<f32> =
-            found.iter().zip(&expected).map(|(a, b)| largest_difference(a, b)).collect();
-        differences.sort_by(f32::total_cmp);
-        let (quartile, worst) = (differences[differences.len() / 4], differences[differences.len() - 1]);
-        let agrees = quartile < ROUNDING && worst < if quantises { FLIPPED_LEVELS } else { ROUNDING };
-        assert!(agrees, "{} is off by {quartile} to {worst} for {:?}", subject.name, encoder.config);
+        let gap = Gap::between(&subject.encode(sequences), &expected);
+        assert!(gap.is_rounding(encoder), "{}: {gap:?} for {:?}", subject.name, encoder.config);
     }
 }
 
