@@ -68,7 +68,7 @@ fn whole_files_can_be_given_a_label_and_one_class_is_enough() {
     assert!(benign["not_benign"]["false_alarms"].is_f64());
     let summary =
         eval(&scratch, &["--input", "misinfo=plain.csv", "--report", "one.html"]).succeeded().stdout;
-    assert!(summary.contains("not labelled nonmisinfo") && !summary.contains("NaN"), "{summary}");
+    assert!(summary.contains("labelled misinfo") && !summary.contains("NaN"), "{summary}");
 
     let both = scores(&scratch, &["--input", "nonmisinfo=plain.csv", "--input", "misinfo=posts.csv"]);
     let misinfo = both["classes"].as_array().unwrap().iter().find(|class| class["label"] == "misinfo");

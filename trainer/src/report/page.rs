@@ -61,15 +61,15 @@ fn baselines(report: &Report) -> Option<String> {
 
 fn groups(report: &Report) -> Option<String> {
     let title = format!("By {}", report.by.as_ref()?.column);
-    let explanation = format!("Recall and false alarms are those of any label but {}.", report.benign);
+    let explanation = format!("Recall and false alarms are those of labelling a text {}.", report.suspect());
     Some(section(&title, &explanation, &table(&report.group_table()?)))
 }
 
 fn decisions(report: &Report) -> String {
     let explanation = format!(
-        "How well each answer finds the texts that are not {}. The last column is the precision to expect in \
+        "How well each answer finds the texts that are {}. The last column is the precision to expect in \
          a feed where they are that rare.",
-        report.benign
+        report.suspect()
     );
     let shares = definitions("facts", report.shares().map(|(name, list)| (name.to_owned(), list.into())));
     section("Decisions", &explanation, &(table(&report.alarm_table()) + &shares))
@@ -90,9 +90,9 @@ fn curves(report: &Report) -> Result<String> {
         return Ok(String::new());
     }
     let explanation = format!(
-        "The score is the probability that a text is not {}. The large dots are where the model's \
-         thresholds put it; texts that it may not flag can move them off the curve.",
-        report.benign
+        "The score is the probability that a text is {}. The large dots are the model's own answers, \
+         which leave the curve where it holds back on short or unfamiliar texts.",
+        report.suspect()
     );
     let figures = plots::precision_recall(report)? + &plots::calibration(&report.evaluation)?;
     Ok(section("Thresholds and calibration", &explanation, &format!("<div class=figures>{figures}</div>")))

@@ -54,7 +54,7 @@ impl Report<'_> {
         ];
         if labelling.has_one_class() {
             let share = percent(not_benign.texts as f64 / labelling.texts.max(1) as f64);
-            figures.push((format!("not labelled {}", self.benign), share.into()));
+            figures.push((format!("labelled {}", self.suspect()), share.into()));
         } else {
             figures.extend([
                 (self.f1_name(), self.f1(labelling)),
@@ -103,7 +103,7 @@ impl Report<'_> {
         let projected = format!("precision at {}%", (prevalence * 100.0) as f32);
         Grid::new(
             &["answer", "texts", "precision", "recall", "false alarms", &projected],
-            [row("flag", flag), row(&format!("not {}", self.benign), not_benign)],
+            [row("flagged", flag), row(&format!("labelled {}", self.suspect()), not_benign)],
         )
     }
 
@@ -125,7 +125,7 @@ impl Report<'_> {
         let names = self.manifest.labels.iter().map(|label| label.name.clone());
         let (columns, names): (Vec<_>, Vec<_>) = match self.manifest.labels.len() {
             2 => names.map(|name| (name.clone(), name)).unzip(),
-            _ => (1..).zip(names).map(|(at, name)| (format!("({at})"), format!("({at}) {name}"))).unzip(),
+            _ => (0..).zip(names).map(|(at, name)| (format!("({at})"), format!("({at}) {name}"))).unzip(),
         };
         let rows = names.iter().zip(&self.evaluation.labelling.confusion.0);
         let rows = rows
@@ -164,6 +164,12 @@ impl Report<'_> {
             });
         (!self.baselines.is_empty())
             .then(|| Grid::new(&["model", "accuracy", &self.f1_name(), "weighted F1"], rows))
+    }
+
+    /// What to call the texts that are not benign.
+    pub(super) fn suspect(&self) -> String {
+        let label = self.headline_row(&self.evaluation.labelling).label.clone();
+        label.unwrap_or_else(|| format!("other than {}", self.benign))
     }
 
     fn f1_name(&self) -> String {
