@@ -106,7 +106,7 @@ for (const [scheme, colours] of Object.entries({
         element("hoax", 'threshold="0"') +
         element(SUSPECT, 'threshold="1" prevalence="0.0001"'),
     );
-    await expect(page.locator("[part=message]")).toHaveText([/^Resembles/, /second look/, /^No resemblance/]);
+    await expect(page.locator("[part=message]")).toHaveText([/^Resembles/, /second look/, /^Not flagged/]);
     await expect(page.locator("[part~=flag]")).toHaveCSS("border-left-color", "rgb(1, 2, 3)");
     await expect(page.locator("[part=score]").first()).toHaveCSS("font-style", "italic");
     expect(await accessibilityFaults(page)).toEqual([]);

@@ -73,15 +73,15 @@ export class Service {
     try {
       const classifier = await (this.#classifier ??= this.#load());
       for (let client; (client = this.#takeNext());) await client.serve(classifier);
+      this.#isServing = false;
     } catch (error) {
-      // The next text to be wanted tries again.
+      // The next text to be wanted tries again, even one that an error's listener sets.
+      const failed = [...this.#waiting];
+      this.#waiting.clear();
       this.#classifier = undefined;
-      for (const client of [...this.#waiting]) {
-        this.#waiting.delete(client);
-        client.fail(error);
-      }
+      this.#isServing = false;
+      for (const client of failed) client.fail(error);
     }
-    this.#isServing = false;
   }
 
   #takeNext(): Client | undefined {

@@ -8,6 +8,7 @@ export type State =
 type Say = (phrase: Phrase) => string;
 
 const ICONS = { flag: "⚑", review: "?", pass: "✓", unjudged: "–", error: "!", pending: "" };
+const PERCENT = new Intl.NumberFormat(undefined, { style: "percent" });
 
 function part(name: string, ...content: (Node | string)[]): HTMLElement {
   const element = document.createElement("span");
@@ -52,7 +53,7 @@ function resultBox(result: Result, model: ModelInfo, say: Say): HTMLElement {
   // With two labels, the decision already says which.
   const isKind = model.labels.length > 2 && result.label !== model.benign;
   const label = isKind ? model.labels.find(({ name }) => name === result.label)?.display : "";
-  const score = say("score").replace("{score}", result.score.toLocaleString(undefined, { style: "percent" }));
+  const score = say("score").replace("{score}", PERCENT.format(result.score));
   return box(decision, say, part("label", label ?? ""), part("score", score), why, note(result, say));
 }
 

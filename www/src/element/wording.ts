@@ -9,7 +9,7 @@ export type Wording = Record<
 export const ENGLISH: Readonly<Wording> = {
   flag: "Resembles misinformation",
   review: "May deserve a second look",
-  pass: "No resemblance to known misinformation",
+  pass: "Not flagged",
   unjudged: "Not checked",
   pending: "Checking on this device…",
   error: "The check is unavailable",
