@@ -6,7 +6,7 @@ import { basename, join, resolve } from "node:path";
 
 import { NPM, PUBLIC, inCheckout } from "./paths.js";
 
-const COPIED = ["www/npm/README.md", "docs/embedding.md", "LICENSE-MIT", "LICENSE-APACHE", "dist/models"];
+const COPIED = ["www/npm/README.md", "LICENSE-MIT", "LICENSE-APACHE", "dist/models"];
 /** The modules that the public types are made of. */
 const TYPED = /^(runtime.(index|node|types)|element.(index|claim-sift|wording))\.d\.ts$/;
 
@@ -31,6 +31,12 @@ async function writeManifest(staged) {
   await writeFile(join(staged, "package.json"), JSON.stringify({ ...manifest, version }, null, 2));
 }
 
+async function writeManual(staged) {
+  const manual = await readFile(inCheckout("docs/embedding.md"), "utf8");
+  // Its links to other files of the repository would lead nowhere.
+  await writeFile(join(staged, "embedding.md"), manual.replaceAll(/\[([^\]]+)\]\((?!#|http)[^)]+\)/g, "$1"));
+}
+
 /** The scripts, and of the site's assets those that they point to. */
 async function copyScripts(staged) {
   await cp(NPM, staged, { recursive: true });
@@ -44,7 +50,7 @@ async function copyScripts(staged) {
 const staged = await mkdtemp(join(tmpdir(), "claimsift-npm-"));
 try {
   for (const path of COPIED) await cp(inCheckout(path), join(staged, basename(path)), { recursive: true });
-  await Promise.all([copyScripts(staged), writeTypes(staged), writeManifest(staged)]);
+  await Promise.all([copyScripts(staged), writeTypes(staged), writeManifest(staged), writeManual(staged)]);
   const env = { ...process.env, npm_config_pack_destination: resolve(process.argv[2]) };
   execSync("npm pack --silent", { cwd: staged, env, stdio: ["ignore", "ignore", "inherit"] });
 } finally {
