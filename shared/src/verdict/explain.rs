@@ -8,11 +8,15 @@ const MAX_SPANS: usize = 8;
 const MIN_SHARE: f32 = 0.15;
 /// A longer text is tried in this many runs of words, so that explaining costs a bounded multiple.
 const MAX_TRIALS: usize = 96;
+/// Very long texts get fewer trials, down to `MIN_TRIALS`, to keep all of them within this.
+const TRIAL_BYTES: usize = 400_000;
+const MIN_TRIALS: usize = 4;
 
 /// The runs of words to leave out, as ranges into `normalised.words`.
 fn trials(normalised: &Normalised) -> impl Iterator<Item = std::ops::Range<usize>> {
     let words = normalised.words.len();
-    let run = words.div_ceil(MAX_TRIALS).max(1);
+    let count = (TRIAL_BYTES / normalised.text.len().max(1)).clamp(MIN_TRIALS, MAX_TRIALS);
+    let run = words.div_ceil(count).max(1);
     (0..words).step_by(run).map(move |from| from..(from + run).min(words))
 }
 
