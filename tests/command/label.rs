@@ -95,6 +95,19 @@ fn xlsx_and_parquet_give_the_results_of_the_same_csv_from_a_file_or_a_pipe() {
 }
 
 #[test]
+fn damaged_parquet_is_refused() {
+    let (scratch, mut file) = (Scratch::new(), std::fs::read(fixture("files/posts.parquet")).unwrap());
+    label(scratch.write("a.parquet", &file[..500]), &["-i", "a.parquet"])
+        .failed(1, &["a.parquet: it is not readable"]);
+    // With this, a page is shorter than it says, which the library does not check.
+    for (at, value) in [(196, 0), (479, 255)] {
+        file[at] = value;
+    }
+    label(scratch.write("a.parquet", file), &["-i", "a.parquet"])
+        .failed(1, &["a.parquet: it is not readable"]);
+}
+
+#[test]
 fn explaining_gives_stretches_of_the_text_in_every_format() {
     let scratch = Scratch::new();
     let explained = results(&scratch, &[CLAIM, "--explain"]);

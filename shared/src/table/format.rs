@@ -70,6 +70,9 @@ pub(super) fn open<'a>(
     if start.iter().take(4).any(|&byte| byte == 0) {
         return Err(TableError::with_remedy("it does not look like text", Remedy::NameEncoding));
     }
+    if options.labels == Labels::Required && start.trim_ascii().is_empty() {
+        return Err(TableError::new("it is empty", "give a table with texts and their labels"));
+    }
     let extension = name.rsplit_once('.').map_or(String::new(), |(_, extension)| extension.to_lowercase());
     let is_delimited = matches!(&*extension, "csv" | "tsv" | "tab");
     let is_json = matches!(&*extension, "json" | "jsonl" | "ndjson" | "js");

@@ -177,4 +177,5 @@ fn a_file_without_rows_has_none() {
     for (name, file) in [("a.csv", ""), ("a.csv", "id,text\n"), ("a.txt", "\n\n"), ("a.json", "[]")] {
         assert!(posts(name, file).is_empty());
     }
+    assert_says(read("a.csv", "\n", &labelled()).unwrap_err().to_string(), &["a.csv: it is empty"]);
 }

@@ -11,6 +11,9 @@ use super::{Input, Labels, Row, TableArgs, read_table};
 pub fn read_corrections(path: &Path, model: &Manifest) -> Result<Vec<Correction>> {
     let table = read_table(path, &TableArgs::default(), Labels::Required).map_err(without_options)?;
     Corrections::check_count(table.rows.len()).with_context(|| Input::name(path))?;
+    if table.rows.is_empty() {
+        crate::terminal::warn(format_args!("{} has no corrections", Input::name(path)));
+    }
     let (note, link) = (table.column("note"), table.column("link"));
     let correction = |row: Row| {
         let filled = |column: Option<usize>| {
