@@ -52,8 +52,8 @@ test("the result of an older text is neither kept nor shown late", async ({ page
       const type = (value) => Object.assign(box, { value }).dispatchEvent(new Event("input"));
       // The newer text is typed just as the older one goes to the worker.
       const send = Worker.prototype.postMessage;
-      Worker.prototype.postMessage = function (request) {
-        send.call(this, request);
+      Worker.prototype.postMessage = function (request, moved) {
+        send.call(this, request, moved);
         if (request.parameters[0].texts[0] === older) type(newer);
       };
       seen.results.length = 0;

@@ -43,9 +43,9 @@ test("rejudging equals labelling again, and each correction is encoded once", as
   await page.addInitScript(() => {
     globalThis.encoded = [];
     const send = Worker.prototype.postMessage;
-    Worker.prototype.postMessage = function (request) {
+    Worker.prototype.postMessage = function (request, moved) {
       globalThis.encoded.push(...(request.parameters[0]?.texts ?? []));
-      send.call(this, request);
+      send.call(this, request, moved);
     };
   });
   await loadTiny({ workers: 3, backend: "wasm" });

@@ -17,7 +17,7 @@ export const browser: Host = {
       events.onCrash(event.message || "the browser refused it");
     };
     return {
-      send: (request) => worker.postMessage(request),
+      send: (request, moved = []) => worker.postMessage(request, moved),
       end() {
         worker.terminate();
         URL.revokeObjectURL(url);

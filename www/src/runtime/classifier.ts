@@ -23,7 +23,7 @@ interface Parts {
   stored: Promise<boolean>;
   prevalence: number | undefined;
   /** The model's bytes, where the backend is to be chosen by a trial. */
-  trialModel: Blob | undefined;
+  trialModel: Promise<Blob> | undefined;
 }
 
 export class PooledClassifier implements Api.Classifier {

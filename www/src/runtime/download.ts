@@ -39,7 +39,7 @@ export async function readWithProgress(
   response: Response,
   expected: number | undefined,
   onProgress: (progress: Progress) => void,
-): Promise<Uint8Array<ArrayBuffer>> {
+): Promise<ArrayBuffer> {
   let total = expected ?? (Number(response.headers.get("content-length")) || undefined);
   checkModelSize(total ?? 0);
   let bytes = new Uint8Array(total ?? 0);
@@ -60,5 +60,5 @@ export async function readWithProgress(
     loaded = end;
     onProgress({ loaded, total });
   }
-  return loaded === bytes.length ? bytes : bytes.slice(0, loaded);
+  return loaded === bytes.length ? bytes.buffer : bytes.buffer.slice(0, loaded);
 }

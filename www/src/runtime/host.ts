@@ -6,7 +6,7 @@ export interface WorkerEvents<Reply> {
 }
 
 export interface WorkerHandle {
-  send(request: object): void;
+  send(request: object, moved?: ArrayBuffer[]): void;
   end(): void;
 }
 

@@ -1,5 +1,5 @@
 import type { Host, WorkerHandle } from "./host";
-import type { Operations, Reply, Request } from "./protocol";
+import { type Operations, type Reply, type Request, movable } from "./protocol";
 import { ClaimsiftError } from "./types";
 
 /** A killed or hung worker sends no event, so silence far beyond the slowest device counts as a crash. */
@@ -48,7 +48,7 @@ export class Link {
     try {
       return await new Promise<Answer<Name>>((resolve, reject) => {
         this.#waiting = { resolve, reject };
-        this.#worker.send(request);
+        this.#worker.send(request, movable(parameters));
       });
     } finally {
       clearTimeout(deadline);

@@ -28,10 +28,10 @@ interface Options {
 /** Spreads lists of posts over a pool, and puts a GPU on trial once there has been enough to do. */
 export class Lists {
   readonly #pool: Pool;
-  #trial: { model: Blob; posts: number; sample: string[] } | undefined;
+  #trial: { model: Promise<Blob>; posts: number; sample: string[] } | undefined;
 
   /** Without `trialModel`, the backend stays as it is. */
-  constructor(pool: Pool, trialModel: Blob | undefined) {
+  constructor(pool: Pool, trialModel: Promise<Blob> | undefined) {
     this.#pool = pool;
     this.#trial = trialModel && { model: trialModel, posts: 0, sample: [] };
   }
@@ -78,7 +78,8 @@ export class Lists {
     if (trial.posts < POSTS_BEFORE_TRIAL) return;
     this.#trial = undefined;
     const sample = { texts: trial.sample, contexts: trial.sample.map(() => "") };
-    const run = (link: Link) => link.call("openGpu", trial.model, { sample, workers: this.#pool.limit });
+    const run = async (link: Link) =>
+      link.call("openGpu", await trial.model, { sample, workers: this.#pool.limit });
     // Whatever goes wrong in a trial, wasm goes on.
     this.#pool.run({ bulk: true, run }).catch(() => {});
   }

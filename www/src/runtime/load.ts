@@ -37,25 +37,25 @@ async function start(host: Host, options: LoadOptions, signal: AbortSignal): Pro
   const { model = "tweets", backend = "auto", prevalence, onProgress = () => {} } = options;
   const build = chooseBuild(options.build);
   const starting = startEngine(host, build, signal);
-  const [{ source, module, link, maxTextBytes }, { opened, file, stored }] = await Promise.all([
+  const [{ source, module, link, maxTextBytes }, { info, file, stored }] = await Promise.all([
     starting,
     obtainModel(model, { host, signal, onProgress }, async (bytes) =>
       (await starting).link.call("open", bytes),
     ),
   ]);
   // If the GPU takes its worker down, the pool starts another on wasm.
-  if (backend === "webgpu") await link.call("openGpu", file).catch(() => signal.throwIfAborted());
+  if (backend === "webgpu") await link.call("openGpu", await file).catch(() => signal.throwIfAborted());
 
   const workers = {
     start: () => new Link(host, source),
     async prepare(started: Link) {
       await started.call("boot", module);
-      await started.call("open", file);
+      await started.call("open", await file);
     },
   };
   const pool = new Pool(link, workers, options.workers ?? Math.min(host.cores, DEFAULT_WORKERS));
   const trialModel = backend === "auto" ? file : undefined;
-  return new PooledClassifier({ pool, maxTextBytes, model: opened, build, stored, prevalence, trialModel });
+  return new PooledClassifier({ pool, maxTextBytes, model: info, build, stored, prevalence, trialModel });
 }
 
 async function startEngine(host: Host, build: Build, signal: AbortSignal): Promise<Engine> {

@@ -6,7 +6,7 @@ const CHECKSUM_HEADER = "claimsift-checksum";
 export interface CachedModel {
   checksum: string | null;
   /** Empty if the copy cannot be read, and so refused like any damaged one. */
-  read(): Promise<Uint8Array<ArrayBuffer>>;
+  read(): Promise<ArrayBuffer>;
 }
 
 async function withCache<T>(use: (cache: Cache) => Promise<T>): Promise<T | undefined> {
@@ -22,7 +22,7 @@ export async function findCached(url: URL): Promise<CachedModel | undefined> {
   return (
     response && {
       checksum: response.headers.get(CHECKSUM_HEADER),
-      read: async () => new Uint8Array(await response.arrayBuffer().catch(() => new ArrayBuffer(0))),
+      read: () => response.arrayBuffer().catch(() => new ArrayBuffer(0)),
     }
   );
 }

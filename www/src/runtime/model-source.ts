@@ -5,15 +5,16 @@ import { checkModelSize, download, readWithProgress } from "./download";
 import { hasCode } from "./errors";
 import type { Host } from "./host";
 import { findCached, forgetCached, keepCached } from "./model-cache";
-import { ClaimsiftError, type LoadOptions, type Progress } from "./types";
+import type { Opened } from "./protocol";
+import { ClaimsiftError, type LoadOptions, type ModelInfo, type Progress } from "./types";
 
 /** Resolves once the engine has verified and loaded the bytes. */
-type Open<T> = (model: Blob | Uint8Array) => Promise<T>;
+type Open = (model: ArrayBuffer) => Promise<Opened>;
 
-export interface Obtained<T> {
-  opened: T;
+export interface Obtained {
+  info: ModelInfo;
   /** For starting more workers. A browser holds a blob outside the page's memory. */
-  file: Blob;
+  file: Promise<Blob>;
   stored: Promise<boolean>;
 }
 
@@ -30,11 +31,11 @@ interface Fetching {
   onProgress: (progress: Progress) => void;
 }
 
-export async function obtainModel<T>(
+export async function obtainModel(
   model: NonNullable<LoadOptions["model"]>,
   fetching: Fetching,
-  open: Open<T>,
-): Promise<Obtained<T>> {
+  open: Open,
+): Promise<Obtained> {
   if (typeof model === "string" || model instanceof URL) {
     return fromAddress(locate(fetching.host, model), fetching, open);
   }
@@ -42,9 +43,9 @@ export async function obtainModel<T>(
     throw new ClaimsiftError("input", "the model must be a name, a URL, a Blob or bytes");
   }
   checkModelSize(model instanceof Blob ? model.size : model.byteLength);
-  // A copy, since the caller may reuse its buffer, and a chosen file may be replaced on the disk.
-  const file = new Blob([model instanceof Blob ? await model.arrayBuffer() : (model as BlobPart)]);
-  return { opened: await open(file), file, stored: Promise.resolve(false) };
+  // A copy, since the caller may reuse its buffer.
+  const bytes = await new Blob([model as BlobPart]).arrayBuffer();
+  return obtained(await open(bytes), () => false);
 }
 
 function locate(host: Host, model: string | URL): Address {
@@ -62,27 +63,27 @@ function locate(host: Host, model: string | URL): Address {
 }
 
 /** The checksum that a bundle's header states, which tells one version of a model from another. */
-function statedChecksum(bytes: Uint8Array): string {
-  return /"checksum":"(\w+)"/.exec(new TextDecoder().decode(bytes.subarray(0, 4096)))?.[1] ?? "";
+function statedChecksum(bytes: ArrayBuffer): string {
+  return /"checksum":"(\w+)"/.exec(new TextDecoder().decode(bytes.slice(0, 4096)))?.[1] ?? "";
 }
 
 /**
  * A cached copy is used at once if it is the built-in model that this script shipped with. Any other
  * may be stale, so the server is asked first, and the copy serves when that fails.
  */
-async function fromAddress<T>(address: Address, fetching: Fetching, open: Open<T>): Promise<Obtained<T>> {
+async function fromAddress(address: Address, fetching: Fetching, open: Open): Promise<Obtained> {
   const { url } = address;
   const { host, signal, onProgress } = fetching;
   let cached = await findCached(url);
 
-  const openCached = async (): Promise<Obtained<T> | undefined> => {
+  const openCached = async (): Promise<Obtained | undefined> => {
     const bytes = await cached?.read();
     cached = undefined;
     if (!bytes) return undefined;
     try {
       const opened = await open(bytes);
-      onProgress({ loaded: bytes.length, total: bytes.length });
-      return { opened, file: new Blob([bytes]), stored: Promise.resolve(true) };
+      onProgress({ loaded: opened.bytes.byteLength, total: opened.bytes.byteLength });
+      return obtained(opened, () => true);
     } catch (error) {
       if (!hasCode(error, "model")) throw error;
       await forgetCached(url);
@@ -93,7 +94,7 @@ async function fromAddress<T>(address: Address, fetching: Fetching, open: Open<T
   const current = cached && cached.checksum === address.checksum && (await openCached());
   if (current) return current;
 
-  let bytes: Uint8Array<ArrayBuffer>;
+  let bytes: ArrayBuffer;
   try {
     bytes = await download(host, url, { signal, cache: "no-cache" }, (response) =>
       readWithProgress(response, address.bytes, onProgress),
@@ -103,14 +104,15 @@ async function fromAddress<T>(address: Address, fetching: Fetching, open: Open<T
     if (fallback) return fallback;
     throw error;
   }
-  const opening = open(bytes).catch((error: unknown) => {
+  const opened = await open(bytes).catch((error: unknown) => {
     throw hasCode(error, "model") ? new ClaimsiftError("model", `${url.href}: ${error.message}`) : error;
   });
-  // The blob is made once the bytes are on their way to the worker, so that the two overlap.
-  const [opened, file] = await Promise.all([opening, nextTask().then(() => new Blob([bytes]))]);
-  return { opened, file, stored: keepCached(url, file, statedChecksum(bytes)) };
+  const checksum = statedChecksum(opened.bytes);
+  return obtained(opened, (file) => keepCached(url, file, checksum));
 }
 
-function nextTask(): Promise<void> {
-  return new Promise((resolve) => setTimeout(resolve));
+/** Making the blob copies the model, so it waits until a first text can be on its way to the worker. */
+function obtained({ info, bytes }: Opened, store: (file: Blob) => boolean | Promise<boolean>): Obtained {
+  const file = new Promise((resolve) => setTimeout(resolve)).then(() => new Blob([bytes]));
+  return { info, file, stored: file.then(store) };
 }

@@ -13,7 +13,7 @@ export * from "./types";
 /** Gives the worker's script the two globals that it has in a browser. */
 const PRELUDE = `
 const { parentPort } = require("node:worker_threads");
-globalThis.postMessage = parentPort.postMessage.bind(parentPort);
+globalThis.postMessage = (message, { transfer }) => parentPort.postMessage(message, transfer);
 globalThis.addEventListener = parentPort.addEventListener.bind(parentPort);
 `;
 
@@ -30,7 +30,10 @@ const node: Host = {
     worker.on("exit", (code) => events.onCrash(`it exited with status ${code}`));
     // An idle classifier lets the process end; during a call, the call's deadline keeps it alive.
     worker.unref();
-    return { send: (request) => worker.postMessage(request), end: () => void worker.terminate() };
+    return {
+      send: (request, moved) => worker.postMessage(request, moved),
+      end: () => void worker.terminate(),
+    };
   },
 };
 

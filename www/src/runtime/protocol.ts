@@ -13,12 +13,18 @@ export interface Trial {
   workers: number;
 }
 
+export interface Opened {
+  info: ModelInfo;
+  bytes: ArrayBuffer;
+}
+
 export interface Operations {
   /** Returns the most bytes that a text may have. */
   boot(module: WebAssembly.Module): Promise<number>;
-  open(model: Blob | Uint8Array): Promise<ModelInfo>;
+  /** A buffer is moved to the worker and back, since copying a model would delay the first label. */
+  open(model: Blob | ArrayBuffer): Promise<Opened>;
   /** Without a trial, any adapter that works is taken. */
-  openGpu(model: Blob | Uint8Array, trial?: Trial): Promise<void>;
+  openGpu(model: Blob, trial?: Trial): Promise<void>;
   read(posts: Texts): Promise<Uint8Array>;
   label(posts: Texts, explain: boolean): Promise<{ results: Result[]; readings: Uint8Array }>;
   judge(readings: Uint8Array[]): Result[][];
@@ -37,3 +43,8 @@ export type Reply =
   | { kind: "done"; value: unknown; hasGpu: boolean }
   | { kind: "refused"; code: "input" | "model"; message: string }
   | { kind: "crashed"; message: string };
+
+/** A bare `ArrayBuffer` in a message is moved. Typed arrays are copied. */
+export function movable(values: readonly unknown[]): ArrayBuffer[] {
+  return values.filter((value) => value instanceof ArrayBuffer);
+}

@@ -1,11 +1,11 @@
 /** A worker's entry point. It is bundled once for each build of the engine, with that build's glue. */
-import type { Reply, Request } from "../protocol";
+import { type Reply, type Request, movable } from "../protocol";
 import { Session } from "./session";
 
 const session = new Session();
 
-function reply(message: Reply): void {
-  postMessage(message);
+function reply(message: Reply, transfer: ArrayBuffer[] = []): void {
+  postMessage(message, { transfer });
 }
 
 /** The engine names its errors. Any other, such as a trap, leaves its memory in doubt. */
@@ -19,7 +19,8 @@ function report(error: unknown): void {
 
 async function answer({ name, parameters }: Request): Promise<void> {
   const value: unknown = await Reflect.apply(session[name].bind(session), undefined, parameters);
-  reply({ kind: "done", value, hasGpu: session.hasGpu });
+  const members = value?.constructor === Object ? Object.values(value) : [];
+  reply({ kind: "done", value, hasGpu: session.hasGpu }, movable(members));
 }
 
 addEventListener("message", (event: MessageEvent<Request>) => void answer(event.data).catch(report));

@@ -1,6 +1,6 @@
 import init, { Adapter, type Gpu, Model, max_text_bytes } from "claimsift:engine";
 
-import type { Operations, Texts, Trial } from "../protocol";
+import type { Opened, Operations, Texts, Trial } from "../protocol";
 import type { ModelInfo, Result, Span } from "../types";
 import { fewestPostsForGpu } from "./race";
 
@@ -8,10 +8,6 @@ import { fewestPostsForGpu } from "./race";
 interface Manifest extends Omit<ModelInfo, "benign" | "prevalence"> {
   benign: number;
   calibration: { prevalence: number };
-}
-
-async function bytesOf(model: Blob | Uint8Array): Promise<Uint8Array> {
-  return model instanceof Blob ? new Uint8Array(await model.arrayBuffer()) : model;
 }
 
 /** Lets the GPU's failures pass, but not a trap, which must end the worker. */
@@ -33,23 +29,27 @@ export class Session implements Operations {
     return max_text_bytes();
   }
 
-  async open(model: Blob | Uint8Array): Promise<ModelInfo> {
-    this.#model = new Model(await bytesOf(model));
+  async open(model: Blob | ArrayBuffer): Promise<Opened> {
+    const bytes = model instanceof Blob ? await model.arrayBuffer() : model;
+    this.#model = new Model(new Uint8Array(bytes));
     const manifest = JSON.parse(this.#model.manifest()) as Manifest;
     const { about, labels, thresholds, tested_languages, reads_context } = manifest;
     const benign = labels[manifest.benign]!.name;
     const { prevalence } = manifest.calibration;
-    return { about, labels, benign, thresholds, prevalence, tested_languages, reads_context };
+    return {
+      info: { about, labels, benign, thresholds, prevalence, tested_languages, reads_context },
+      bytes,
+    };
   }
 
-  async openGpu(model: Blob | Uint8Array, trial?: Trial): Promise<void> {
+  async openGpu(model: Blob, trial?: Trial): Promise<void> {
     if (!("navigator" in globalThis && "gpu" in navigator)) return;
     let engine: Gpu | undefined;
     try {
       const adapter = await Adapter.request();
       // A software adapter is about a hundred times slower, which is too slow even to measure.
       if (trial && adapter.is_software()) return adapter.free();
-      engine = await adapter.open(await bytesOf(model));
+      engine = await adapter.open(new Uint8Array(await model.arrayBuffer()));
       const fewestPosts = trial ? await fewestPostsForGpu(this.#model, engine, trial) : 0;
       if (fewestPosts !== undefined) this.#gpu = { engine, fewestPosts };
     } catch (error) {
