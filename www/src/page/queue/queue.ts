@@ -2,7 +2,7 @@
 import type { Notebook } from "../corrections/notebook";
 import type { Model } from "../model/model";
 import type { ModelPicker } from "../model/picker";
-import { dismiss, failure, warn } from "../notices";
+import { announce, dismiss, failure, warn } from "../notices";
 import { Signal } from "../signal";
 import { MAX_POSTS, type Source } from "../source";
 import { number } from "../wording";
@@ -47,8 +47,9 @@ export class Queue {
     }
     this.#waiting = source;
     const { model, isLoading } = this.#picker;
-    if (model && !isLoading) this.#start(model);
-    else void this.#picker.ensure();
+    if (model && !isLoading) return this.#start(model);
+    announce("Loading the model. The posts will be labelled next.");
+    void this.#picker.ensure();
   }
 
   setThreshold(threshold: number | undefined): void {

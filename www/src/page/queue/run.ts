@@ -133,23 +133,24 @@ export class Run {
   /** Changes that arrive while one round is under way share the next. */
   #rejudge(parts: readonly Part[]): void {
     for (const part of parts) this.#stale.add(part);
-    this.#rejudging ??= this.#drainStale()
-      .catch((error: unknown) => {
-        if (!this.#ended.signal.aborted) this.#listener.failed(error);
-      })
-      .finally(() => (this.#rejudging = undefined));
+    if (this.#stale.size > 0) this.#rejudging ??= this.#drainStale();
   }
 
   async #drainStale(): Promise<void> {
     const { signal } = this.#ended;
-    while (this.#stale.size > 0) {
-      const parts = [...this.#stale];
-      this.#stale.clear();
-      const old = parts.map(({ batch }) => batch);
-      const batches = await this.model.classifier.rejudge(old, { signal });
-      signal.throwIfAborted();
-      parts.forEach((part, index) => (part.batch = batches[index]!));
-      this.#listener.rejudged(parts.flatMap((part) => this.#show(part)));
+    try {
+      while (this.#stale.size > 0) {
+        const parts = [...this.#stale];
+        this.#stale.clear();
+        const old = parts.map(({ batch }) => batch);
+        const batches = await this.model.classifier.rejudge(old, { signal });
+        signal.throwIfAborted();
+        parts.forEach((part, index) => (part.batch = batches[index]!));
+        this.#listener.rejudged(parts.flatMap((part) => this.#show(part)));
+      }
+    } catch (error) {
+      if (!signal.aborted) this.#listener.failed(error);
     }
+    this.#rejudging = undefined;
   }
 }

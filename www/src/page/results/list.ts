@@ -26,12 +26,12 @@ export class List {
   constructor(notebook: Notebook, actions: RowActions) {
     this.#notebook = notebook;
     this.#actions = actions;
-    this.#form.oninput = () => this.restart();
+    this.#form.oninput = () => this.#restart();
     this.#form.onsubmit = (event) => event.preventDefault();
     byId("previous-page").onclick = () => this.#turnTo(this.#page - 1);
     byId("next-page").onclick = () => this.#turnTo(this.#page + 1);
     byId("sort-again").onclick = () => {
-      this.restart();
+      this.#restart();
       byId("results-title").focus();
     };
   }
@@ -44,15 +44,13 @@ export class List {
     fill(byId("only-labels"), ...options);
     this.#form.reset();
     this.#form.hidden = run.source.posts.length === 1;
-    this.restart();
+    this.#restart();
   }
 
-  /** Sorts the whole list, and returns to its top. */
-  restart(): void {
+  /** Returns to the top, so that the next refresh sorts the whole list. */
+  rewind(): void {
     this.current = undefined;
-    this.#shown = [];
     this.#page = 0;
-    this.refresh();
   }
 
   /** Sorts what lies ahead of the user. */
@@ -119,6 +117,12 @@ export class List {
     element?.scrollIntoView({ block: "nearest" });
   }
 
+  #restart(): void {
+    this.rewind();
+    this.#shown = [];
+    this.refresh();
+  }
+
   #turnTo(page: number): void {
     this.goTo(this.#shown[page * PAGE]);
     this.#form.scrollIntoView();
@@ -138,12 +142,16 @@ export class List {
     return this.#notebook.get(post.text) !== undefined;
   }
 
-  /** The place of the last row that must not move: the cursor's, or that of a row about to be clicked. */
+  /** The place of the last row that must not move, because the user has passed it or may be about to press it. */
   #reached({ isLabelling }: Run): number {
-    const pointedAt =
-      isLabelling && [...this.#views].find(([, { element }]) => element.matches(":has(.marks:hover)"));
-    const place = (row: Row | undefined): number => (row ? this.#shown.indexOf(row) : -1);
-    return Math.max(place(this.current), pointedAt ? place(pointedAt[0]) : -1);
+    const { current } = this;
+    const cursor = current ? this.#shown.indexOf(current) + Number(this.#isMarked(current)) : -1;
+    if (!isLabelling) return cursor;
+    const hasScrolledIn = this.#element.getBoundingClientRect().top < 0;
+    const isAtHand = (row: Element): boolean =>
+      row.matches(":has(.marks:hover)") || (hasScrolledIn && row.getBoundingClientRect().top < innerHeight);
+    const atHand = [...this.#element.children].findLastIndex(isAtHand);
+    return Math.max(cursor, atHand < 0 ? -1 : this.#page * PAGE + atHand);
   }
 
   #add(row: Row): RowView {

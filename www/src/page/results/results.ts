@@ -60,7 +60,7 @@ export function setUpResults(queue: Queue, notebook: Notebook): void {
 
   byId("cancel").onclick = () => queue.run?.cancel();
   byId("resume").onclick = () => void (queue.run?.isLabelling || queue.run?.label());
-  setUpScoresPanel(queue, () => list.restart());
+  setUpScoresPanel(queue, () => list.rewind());
   setUpExport(queue);
   setUpKeys(list, marker);
 
