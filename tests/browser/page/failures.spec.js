@@ -1,0 +1,83 @@
+import { beforeWorker } from "../harness/embedding.js";
+import { cutShort } from "../harness/index.js";
+import { POSTS, TWEETS_MODEL, expect, test, tinyModel } from "./desk.js";
+
+const BAD_REPLIES = {
+  "a download cut half-way": [cutShort(tinyModel), /cut short|check the connection/],
+  "an HTML page served as the model": ["<!doctype html><title>Not found</title>", /web page|HTML/],
+  "an altered model": [tinyModel.with(-1, tinyModel.at(-1) ^ 1), /checksum|damaged/],
+};
+
+for (const [name, [reply, cause]] of Object.entries(BAD_REPLIES)) {
+  test(`${name} gives a message and no label, and can be tried again`, async ({ desk, site }) => {
+    site.serve(TWEETS_MODEL, reply);
+    await desk.button("Try examples").click();
+    await expect(desk.alert).toContainText(cause);
+    await expect(desk.rows).toHaveCount(0);
+    site.serve(TWEETS_MODEL, tinyModel);
+    await desk.button("Try again").click();
+    await desk.finished(5);
+  });
+}
+
+/** While `globalThis.crashes` is above zero, each message to a worker crashes it. */
+function makeWorkersCrash() {
+  const { postMessage } = Worker.prototype;
+  Worker.prototype.postMessage = function (...message) {
+    if (!(globalThis.crashes-- > 0)) return postMessage.apply(this, message);
+    this.terminate();
+    setTimeout(() => this.dispatchEvent(new ErrorEvent("error", { message: "out of memory" })));
+  };
+}
+
+test("a crashed worker is replaced; if that fails too, the page says so", async ({
+  closedDesk: desk,
+  page,
+}) => {
+  await page.addInitScript(makeWorkersCrash);
+  await desk.open();
+  await desk.label(POSTS);
+  const before = await desk.exportedResults();
+
+  await page.evaluate(() => (globalThis.crashes = 1));
+  await desk.label(POSTS.slice(0, 4));
+  expect(await desk.exportedResults()).toEqual(before.slice(0, 4));
+
+  await page.evaluate(() => (globalThis.crashes = Infinity));
+  await desk.submit(POSTS);
+  await expect(desk.alert).toContainText("Labelling stopped");
+  await expect(desk.rows).toHaveCount(0);
+  await page.evaluate(() => (globalThis.crashes = 0));
+  await desk.button("Start again").click();
+  await desk.finished(POSTS.length);
+  expect(await desk.exportedResults()).toEqual(before);
+});
+
+test("when the GPU is lost, the page goes on with the CPU and says so", async ({
+  closedDesk: desk,
+  page,
+  site,
+}) => {
+  await beforeWorker(site, () => {
+    const { requestDevice } = GPUAdapter.prototype;
+    GPUAdapter.prototype.requestDevice = async function (...parameters) {
+      return (globalThis.device = await requestDevice.apply(this, parameters));
+    };
+  });
+  await desk.open("?backend=webgpu");
+  await desk.label(POSTS);
+  await expect(page.locator("#model-state")).toContainText("GPU (WebGPU)");
+  const before = await desk.exportedResults();
+  await page.workers()[0].evaluate(() => globalThis.device.destroy());
+  await desk.label(POSTS.slice(0, 4));
+  await expect(page.locator("#model-state")).toContainText("CPU (wasm");
+  const after = await desk.exportedResults();
+  after.forEach(({ score }, index) => expect(Math.abs(score - before[index].score)).toBeLessThan(0.02));
+});
+
+test("a text past the limit is refused with its cause", async ({ desk }) => {
+  await desk.submit(["word ".repeat(50_000)]);
+  await expect(desk.alert).toContainText(/Labelling stopped: .*limit/);
+  await desk.label(POSTS);
+  await expect(desk.alert).toBeHidden();
+});
