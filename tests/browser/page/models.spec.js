@@ -68,7 +68,7 @@ test("one's own bundle labels posts, describes itself, and is there next time", 
 test("a damaged bundle is refused, and the model in use stays", async ({ desk, page }) => {
   await desk.label(POSTS);
   await desk.choose("Use your own…", "cut.claimsift", tinyModel.subarray(0, -100));
-  await expect(desk.alert).toContainText("The model could not be loaded");
+  await expect(desk.alert).toContainText("“cut” could not be loaded");
   await expect(page.getByRole("radio", { name: "Tweets" })).toBeChecked();
   await desk.label(POSTS.slice(0, 2));
 });

@@ -82,7 +82,9 @@ export class ModelPicker {
     if (progress?.total) bar.value = progress.loaded / progress.total;
     else bar.removeAttribute("value");
     byId("download-now").hidden = this.isLoading || this.model !== undefined;
-    byId("model-state").textContent = this.#stateText(progress);
+    // This runs for every batch of results, and rewriting the same words would lay the page out again.
+    const [line, words] = [byId("model-state"), this.#stateText(progress)];
+    if (line.textContent !== words) line.textContent = words;
   }
 
   #stateText(progress: Progress | undefined): string {
@@ -112,7 +114,11 @@ export class ModelPicker {
       .catch((error: unknown) => {
         if (stop.signal.aborted) return;
         const retry = { name: "Try again", run: () => void this.#choose(choice) };
-        warn("model", failure("The model could not be loaded", error), opened ? undefined : retry);
+        warn(
+          "model",
+          failure(`${opened ? `“${opened.name}”` : "The model"} could not be loaded`, error),
+          opened ? undefined : retry,
+        );
         this.#radios.value = this.model?.choice ?? (this.choice === "own" ? "tweets" : this.choice);
       })
       .then(() => {

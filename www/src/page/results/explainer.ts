@@ -6,6 +6,8 @@ const MAX_CHARACTERS = 2000;
 
 interface Wish {
   text: string;
+  /** Whether it is worth the engine's time now. */
+  isDue: () => boolean;
   show: (spans: Span[]) => void;
 }
 
@@ -35,18 +37,28 @@ export class Explainer {
     this.#inView.delete(element);
   }
 
+  /** Call when a wish may have become due. */
+  resume(): void {
+    if (!this.#isBusy) void this.#work();
+  }
+
   #notice(entries: IntersectionObserverEntry[]): void {
     for (const { target, isIntersecting } of entries) {
       if (isIntersecting && this.#wishes.has(target)) this.#inView.add(target);
       else this.#inView.delete(target);
     }
-    if (!this.#isBusy) void this.#work();
+    this.resume();
+  }
+
+  /** The selected row goes first. */
+  #next(): Element | undefined {
+    const due = [...this.#inView].filter((element) => this.#wishes.get(element)?.isDue());
+    return due.find((element) => element.ariaCurrent) ?? due[0];
   }
 
   async #work(): Promise<void> {
     this.#isBusy = true;
-    // A set's iterator also visits what is added on the way.
-    for (const element of this.#inView) {
+    for (let element = this.#next(); element; element = this.#next()) {
       const { text, show } = this.#wishes.get(element)!;
       this.forget(element);
       // A row is of use without highlights, and a broken engine is reported by the queue.

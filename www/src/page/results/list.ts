@@ -22,6 +22,8 @@ export class List {
   #open: { run: Run; explainer: Explainer } | undefined;
   #shown: Row[] = [];
   #page = 0;
+  /** The place of the last row that the latest refresh left where it was. */
+  #held = -1;
 
   constructor(notebook: Notebook, actions: RowActions) {
     this.#notebook = notebook;
@@ -60,7 +62,8 @@ export class List {
     const view = this.#view();
     const matching = narrow(run.rows, view, (row) => this.#isMarked(row));
     const ranked = rank(matching, view);
-    this.#shown = after(this.#shown.slice(0, this.#reached(run) + 1), ranked);
+    this.#held = this.#reached(run);
+    this.#shown = after(this.#shown.slice(0, this.#held + 1), ranked);
 
     const totals = { all: matching.length, flag: 0, review: 0, pass: 0 };
     for (const { result } of matching) totals[result.decision]++;
@@ -88,6 +91,7 @@ export class List {
       `${number(first + 1)}–${number(first + rows.length)} of ${number(this.#shown.length)}`;
     byId("previous-page", "button").disabled = this.#page === 0;
     byId("next-page", "button").disabled = this.#page === last;
+    this.#open?.explainer.resume();
   }
 
   /** Moves the cursor by one row. The first move lands on the top of the page. */
@@ -164,7 +168,9 @@ export class List {
     };
     view.element.addEventListener("focusin", select);
     view.element.addEventListener("click", select, { capture: true });
-    explainer.watch(view.element, { text: row.post.text, show: (spans) => view.highlight(spans) });
+    // While results stream in, the rows in view keep changing, and explaining each would slow the stream.
+    const isDue = (): boolean => !run.isLabelling || this.#shown.indexOf(row) <= this.#held;
+    explainer.watch(view.element, { text: row.post.text, isDue, show: (spans) => view.highlight(spans) });
     this.#views.set(row, view);
     return view;
   }

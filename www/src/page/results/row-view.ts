@@ -36,6 +36,8 @@ export class RowView {
     this.#text = text;
     this.#yes = button("", "small", () => actions.mark(row, this.#yes.value));
     this.#no = button(displayName(info, info.benign), "small", () => actions.mark(row, info.benign));
+    this.#yes.ariaKeyShortcuts = "Y";
+    this.#no.ariaKeyShortcuts = "N";
     const edit = button(info.labels.length > 2 ? "Other label…" : "Note…", "link", () => actions.edit(row));
 
     const given =
