@@ -33,4 +33,15 @@ test.describe("on a phone", () => {
     await desk.label(POSTS);
     await expect(desk.texts.first()).toBeInViewport();
   });
+
+  test("a tap marks a post and brings up the next; a double tap marks only one", async ({ desk, page }) => {
+    await desk.label(POSTS);
+    const no = (place) => desk.rows.nth(place).locator(".marks button").last();
+    await no(0).tap();
+    await expect(desk.rows.nth(1)).toBeFocused();
+    await expect(no(1)).toBeInViewport({ ratio: 1 });
+    await expect(page.locator("#toast")).toContainText("(1 of 5)");
+    await no(1).dispatchEvent("click", { detail: 2 });
+    await expect(page.locator("#corrections-count")).toHaveText("1");
+  });
 });

@@ -25,7 +25,11 @@ export function fill(element: Element, ...children: Child[]): void {
   element.replaceChildren(...children.filter((child) => child !== false && child !== undefined));
 }
 
-export function button(text: string, className: string, onclick: () => void): HTMLButtonElement {
+export function button(
+  text: string,
+  className: string,
+  onclick: (event: MouseEvent) => void,
+): HTMLButtonElement {
   return make("button", { type: "button", className, onclick }, text);
 }
 

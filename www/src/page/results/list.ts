@@ -94,6 +94,11 @@ export class List {
     this.#open?.explainer.resume();
   }
 
+  /** How far the user has come through the rows that the filters show. */
+  tally(): { marked: number; total: number } {
+    return { marked: this.#shown.filter((row) => this.#isMarked(row)).length, total: this.#shown.length };
+  }
+
   /** Moves the cursor by one row. The first move lands on the top of the page. */
   step(direction: 1 | -1): void {
     const place = this.current ? this.#shown.indexOf(this.current) + direction : this.#page * PAGE;

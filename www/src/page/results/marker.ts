@@ -7,7 +7,7 @@ import { displayName } from "../model/model";
 import { announce, failure, warn } from "../notices";
 import type { Queue } from "../queue/queue";
 import type { Row } from "../queue/run";
-import { count } from "../wording";
+import { count, number } from "../wording";
 import type { List } from "./list";
 
 const TOAST_MS = 8000;
@@ -45,9 +45,13 @@ export class Marker {
 
   toggle(row: Row, label: string): void {
     const { text } = row.post;
-    if (this.#notebook.get(text)?.label !== label) return this.mark(row, label);
-    this.#notebook.delete([text]);
-    this.#report(text, "Mark removed.");
+    if (this.#notebook.get(text)?.label === label) {
+      this.#notebook.delete([text]);
+      return this.#report(text, "Mark removed.");
+    }
+    this.mark(row, label);
+    // On a touch screen this brings the next post's buttons under the thumb, and saves a swipe.
+    if (matchMedia("(pointer: coarse)").matches) this.#list.advance();
   }
 
   async edit({ post: { text }, result }: Row): Promise<void> {
@@ -67,7 +71,9 @@ export class Marker {
     if (!this.info || correction.text.trim() === "") return;
     try {
       this.#notebook.add([correction]);
-      this.#report(correction.text, `Marked “${displayName(this.info, correction.label)}”.`);
+      const { marked, total } = this.#list.tally();
+      const progress = total > 1 ? ` (${number(marked)} of ${number(total)})` : "";
+      this.#report(correction.text, `Marked “${displayName(this.info, correction.label)}”${progress}.`);
     } catch (error) {
       warn("corrections", failure("The post was not marked", error));
     }

@@ -34,8 +34,12 @@ export class RowView {
     const { info } = model;
     const [text, unfold] = postText(post.text, result.language);
     this.#text = text;
-    this.#yes = button("", "small", () => actions.mark(row, this.#yes.value));
-    this.#no = button(displayName(info, info.benign), "small", () => actions.mark(row, info.benign));
+    // The second half of a double tap would land on the next post, which the user has not read.
+    const mark = (label: string, { detail }: MouseEvent): void => {
+      if (detail <= 1) actions.mark(row, label);
+    };
+    this.#yes = button("", "small", (event) => mark(this.#yes.value, event));
+    this.#no = button(displayName(info, info.benign), "small", (event) => mark(info.benign, event));
     this.#yes.ariaKeyShortcuts = "Y";
     this.#no.ariaKeyShortcuts = "N";
     const edit = button(info.labels.length > 2 ? "Other label…" : "Note…", "link", () => actions.edit(row));
