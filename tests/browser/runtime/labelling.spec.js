@@ -42,16 +42,18 @@ test("a model loads from bytes, a buffer or a blob", async ({ page, loadTiny }) 
 
 test("spans index the original string, past emoji and a lone surrogate", async ({ page, loadTiny }) => {
   await loadTiny();
-  const [spans, slices] = await page.evaluate(async (suspect) => {
-    const text = `👨‍👩‍👧 \ud83d é ${suspect}`;
-    const { spans } = await classifier.label(text, { explain: true });
-    return [
-      spans.map((span) => span.text),
-      spans.map(({ start, end }) => text.slice(start, end).toWellFormed()),
-    ];
-  }, SUSPECT);
-  expect(spans.length).toBeGreaterThan(0);
-  expect(slices).toEqual(spans);
+  const pairs = await page.evaluate(
+    async (sentences) => {
+      const texts = sentences.map((sentence) => `👨‍👩‍👧 \ud83d é ${sentence}`);
+      const results = await classifier.label(texts, { explain: true });
+      return results.flatMap(({ spans }, index) =>
+        spans.map(({ start, end, text }) => [texts[index].slice(start, end).toWellFormed(), text]),
+      );
+    },
+    [SUSPECT, PLAIN],
+  );
+  expect(pairs.length).toBeGreaterThan(0);
+  for (const [slice, text] of pairs) expect(slice).toBe(text);
 });
 
 test("a long list uses more workers, and gives the results of one", async ({ page, loadTiny }) => {
