@@ -1,5 +1,6 @@
 //! CSV and its relatives, and plain text with a post on each line.
 
+use std::cmp::Reverse;
 use std::io::{BufRead, Read};
 
 use csv_core::{ReadFieldResult, ReaderBuilder};
@@ -41,10 +42,12 @@ impl Layout {
         };
         let merit = |layout: &Self| {
             let first_line = start.trim_ascii_start().iter().take_while(|&&byte| byte != b'\n');
-            match layout.header.map(|index| &layout.rows[index]) {
-                Some(row) => (header::known_columns(row, options), row.cells.len()),
-                None => (0, first_line.filter(|&&byte| byte == layout.delimiter).count()),
-            }
+            // The earliest firm header wins, since a later post may look like one under another delimiter.
+            let header = layout.header.map(|index| {
+                let known = header::known_columns(&layout.rows[index], options);
+                (known > 1 || layout.is_as_wide_as_next(index), Reverse(index), known)
+            });
+            (header, first_line.filter(|&&byte| byte == layout.delimiter).count())
         };
         let better = |best, other| if merit(&other) > merit(&best) { other } else { best };
         let others = DELIMITERS[1..].iter().filter(|delimiter| start.contains(delimiter));

@@ -13,7 +13,7 @@ pub(super) fn known_columns(row: &Record, options: &Options) -> usize {
 pub(super) fn find(rows: &[Record], options: &Options) -> Option<usize> {
     let (mut best, mut most, mut widest_above) = (None, 0, 0);
     for (index, row) in rows.iter().enumerate() {
-        let (known, width) = (known_columns(row, options), row.filled_cells());
+        let (known, width) = (known_columns(row, options).min(2), row.filled_cells());
         // A row of data may hold the word "tweet" too, but it is no wider than the rows above it.
         let stands_out = known > 1 || width > widest_above || widest_above == 1;
         if known > most && stands_out {

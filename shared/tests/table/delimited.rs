@@ -83,6 +83,12 @@ fn a_named_text_column_makes_a_table_of_a_pipe_but_not_of_plain_text() {
 }
 
 #[test]
+fn a_post_that_looks_like_a_header_does_not_replace_it() {
+    assert_eq!(posts("a.csv", "id,text\n7,a\n8,b;text;label\n"), ["7|a", "8|b;text;label"]);
+    assert_eq!(posts("a.csv", "user,text\nana,a;id;text\n"), ["1|a;id;text"]);
+}
+
+#[test]
 fn one_column_needs_no_quotes_and_keeps_an_empty_text() {
     assert_eq!(posts("a.csv", "text\na, b; c\n\n\"\"\n\"d\ne\"\n"), ["1|a, b; c", "2|", "3|d\ne"]);
 }
