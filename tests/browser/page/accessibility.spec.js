@@ -33,12 +33,16 @@ test("results and corrections are announced", async ({ desk, page }) => {
 });
 
 test("each decision has its own words and shape, not only a colour", async ({ desk, page }) => {
-  await desk.label([...POSTS, "ok", "https://example.org/a"]);
+  await desk.label([POSTS[0], POSTS[0].toUpperCase(), "ok", "https://example.org/a"]);
+  await desk.mark(POSTS[0], "y");
   await page.getByRole("slider").press("Home");
   await expect(desk.row("ok")).toHaveAttribute("data-decision", "review");
   const looks = [];
   for (const decision of ["flag", "review", "pass"]) {
-    const sign = page.locator(`[data-decision=${decision}] .decision`).first();
+    const sign = page
+      .locator(`[data-decision=${decision}] .decision`)
+      .filter({ hasNotText: "Marked" })
+      .first();
     looks.push(
       await sign.textContent(),
       await sign.evaluate((sign) => getComputedStyle(sign, "::before").clipPath),

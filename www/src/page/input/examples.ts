@@ -1,7 +1,7 @@
 /** Invented posts. The false ones echo well-known rumours; nobody wrote these words in earnest. */
 
 export const TWEETS = [
-  "The vaccine was never about a virus. It changes your DNA and the microchip lets Bill Gates track you. Wake up!!",
+  "The vaccine was never about a virus. It changes your DNA and the microchip lets the elites track you. Wake up!!",
   "Our library reopens on Saturday at ten.\nBring the kids: there is story time, and free coffee for the grown-ups.",
   "BREAKING: secret US bioweapon labs found in Ukraine, and the mainstream media is hiding the truth from you",
   "Health officials say the flu jab is now available at local pharmacies, with no appointment needed for over-65s.",
