@@ -148,7 +148,7 @@ impl Classifier {
         Ok(())
     }
 
-    /// Whether the model was trained or tuned on this text. About one in 100,000 others is mistaken.
+    /// Whether the model was trained on this text. About one in 100,000 others is mistaken.
     pub fn has_seen(&self, text: &str) -> bool {
         let normalised = self.manifest().normaliser.normalise(text);
         self.seen.binary_search(&text_digest(&normalised.text)).is_ok()
@@ -171,8 +171,7 @@ impl Classifier {
     fn windows<'a>(&self, (text, context): Segments<'a>) -> Result<Vec<Window<'a>>> {
         let windows = self.tokeniser.windows(text, context)?;
         let vocabulary = self.manifest().encoder.vocabulary;
-        let mut ids = windows.iter().flat_map(|window| &window.sequence.ids);
-        if windows.is_empty() || ids.any(|&id| id as usize >= vocabulary) {
+        if windows.iter().flat_map(|window| &window.sequence.ids).any(|&id| id as usize >= vocabulary) {
             return Err(Error::Bundle("its tokeniser does not fit its embeddings".into()));
         }
         Ok(windows)
@@ -199,7 +198,7 @@ impl Classifier {
         let most_suspect = |count: usize| {
             let windows = scored.by_ref().take(count).collect::<Result<Vec<_>>>()?;
             let most = windows.into_iter().max_by(|a, b| odds(a).total_cmp(&odds(b)));
-            most.ok_or_else(|| Error::Gpu("it returned too few results".into()))
+            most.ok_or_else(|| Error::Bundle("its tokeniser loses text".into()))
         };
         counts.into_iter().map(most_suspect).collect()
     }

@@ -1,5 +1,7 @@
 //! The ways to run the model.
 
+#[cfg(feature = "train")]
+pub mod candle;
 pub mod cpu;
 #[cfg(feature = "gpu")]
 pub mod gpu;

@@ -29,7 +29,7 @@ pub struct Bundle<'a> {
     pub head: StoredHead,
     pub ngrams: Option<NgramModel>,
     pub familiarity: Familiarity,
-    /// The sorted [`text_digest`]s of the texts that the model was trained or tuned on.
+    /// The sorted [`text_digest`]s of the texts that the model was trained on.
     pub seen: Vec<u32>,
 }
 

@@ -1,3 +1,5 @@
+use std::ops::Range;
+
 use serde::{Deserialize, Serialize};
 
 /// The shape of an encoder.
@@ -60,6 +62,16 @@ impl EncoderConfig {
 pub enum Pooling {
     Mean,
     First,
+}
+
+impl Pooling {
+    /// The rows of a sequence that are averaged.
+    pub fn rows(self, span: &Range<usize>) -> Range<usize> {
+        match self {
+            Self::Mean => span.clone(),
+            Self::First => span.start..span.start + 1,
+        }
+    }
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]

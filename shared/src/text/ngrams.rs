@@ -44,10 +44,14 @@ pub fn buckets(text: &str) -> Vec<u32> {
     found
 }
 
+pub fn is_word(bucket: u32) -> bool {
+    u64::from(bucket) < HALF
+}
+
 /// Weighs each bucket by its rarity, scaling the word and the character part to unit length each.
 pub fn features(buckets: &[u32], rarity: &[u8]) -> Vec<(u32, f32)> {
     let mut features: Vec<_> = buckets.iter().map(|&b| (b, f32::from(rarity[b as usize]))).collect();
-    let (words, characters) = features.split_at_mut(buckets.partition_point(|&b| u64::from(b) < HALF));
+    let (words, characters) = features.split_at_mut(buckets.partition_point(|&b| is_word(b)));
     for part in [words, characters] {
         let length = part.iter().map(|(_, value)| value * value).sum::<f32>().sqrt().max(1.0);
         part.iter_mut().for_each(|(_, value)| *value /= length);

@@ -1,0 +1,186 @@
+//! Training on the CPU. Each operation of the encoder has one fused forward and one fused backward
+//! pass, where candle's autograd would make dozens of passes over memory and keep them all.
+//!
+//! Work is split into tasks of a fixed size, so results do not depend on how threads share them.
+
+mod attention;
+#[cfg(target_arch = "x86_64")]
+mod bf16;
+pub(super) mod lanes;
+mod linear;
+mod norm;
+mod product;
+mod tape;
+
+use std::rc::Rc;
+
+use candle_core::{Device, Tensor};
+
+pub(super) use tape::Tape;
+use tape::{Origin, Step};
+
+use super::dropout::Mask;
+use super::parameter::read;
+use super::{Affine, Mode, Parameter, Tables};
+use crate::Result;
+use crate::model::{Activation, Backend, Batch, EncoderConfig, Pooling};
+
+const ROWS_PER_TASK: usize = 32;
+
+/// Whether this CPU can multiply in bf16.
+pub fn cpu_has_bf16() -> bool {
+    #[cfg(target_arch = "x86_64")]
+    return is_x86_feature_detected!("avx512bf16") && is_x86_feature_detected!("avx512f");
+    #[cfg(not(target_arch = "x86_64"))]
+    false
+}
+
+#[derive(Clone)]
+pub(super) struct Rows {
+    values: Rc<Vec<f32>>,
+    width: usize,
+    origin: Origin,
+}
+
+impl Rows {
+    pub fn constant(values: Vec<f32>, width: usize) -> Self {
+        Self { values: Rc::new(values), width, origin: None }
+    }
+
+    pub fn to_tensor(&self) -> Result<Tensor> {
+        Ok(Tensor::from_slice(&self.values, (self.values.len() / self.width, self.width), &Device::Cpu)?)
+    }
+}
+
+type Watcher<'a> = &'a mut dyn FnMut(&[f32]);
+
+pub(super) struct Fused<'a> {
+    config: EncoderConfig,
+    batch: &'a Batch,
+    mode: Mode,
+    steps: Vec<Step>,
+    watcher: Option<Watcher<'a>>,
+}
+
+impl<'a> Fused<'a> {
+    pub fn new(config: EncoderConfig, batch: &'a Batch, mode: Mode) -> Self {
+        Self { config, batch, mode, steps: Vec::new(), watcher: None }
+    }
+
+    pub fn watched_by(self, watcher: Watcher<'a>) -> Self {
+        Self { watcher: Some(watcher), ..self }
+    }
+
+    /// The steps that led to `output`, if any trained weight did.
+    pub fn into_tape(mut self, output: &Rows) -> Option<Tape> {
+        self.steps.truncate(output.origin? + 1);
+        Some(Tape {
+            steps: self.steps,
+            batch: self.batch.clone(),
+            config: self.config,
+            precision: self.mode.precision,
+        })
+    }
+
+    fn mask(&mut self, rate: f32) -> Mask {
+        Mask::next(&mut self.mode.dropout.seed, rate)
+    }
+
+    /// Keeps `step` only if a gradient has to pass through it.
+    fn record(&mut self, values: Vec<f32>, width: usize, needs_gradient: bool, step: Step) -> Rows {
+        let origin = (self.mode.learns && needs_gradient).then(|| {
+            self.steps.push(step);
+            self.steps.len() - 1
+        });
+        Rows { values: Rc::new(values), width, origin }
+    }
+
+    fn normalise(&mut self, update: Rows, residual: Option<Rows>, norm: &Affine, mask: Mask) -> Result<Rows> {
+        let Rows { values, width, origin: update } = update;
+        let added = residual.as_ref().map_or(&[][..], |rows| &rows.values);
+        let (y, saved) =
+            norm::forward(Rc::unwrap_or_clone(values), added, norm, mask, self.config.norm_epsilon)?;
+        let residual = residual.and_then(|rows| rows.origin);
+        let needs_gradient = update.or(residual).is_some() || norm.is_trained();
+        Ok(self.record(y, width, needs_gradient, Step::Norm { update, residual, saved }))
+    }
+}
+
+impl Backend for Fused<'_> {
+    type Rows = Rows;
+    type Embeddings = Tables;
+    type Linear = Affine;
+    type Norm = Affine;
+
+    fn embed(&mut self, tables: &Tables, norm: &Affine) -> Result<Rows> {
+        let width = self.config.embedding_width;
+        let mut sum = vec![0.0; self.batch.tokens() * width];
+        let parts = tables.with_rows(self.batch);
+        for (table, rows) in parts {
+            read(table.value(), |table| {
+                for (sum, &row) in sum.chunks_mut(width).zip(rows) {
+                    lanes::add_scaled(sum, &table[row as usize * width..][..width], 1.0);
+                }
+            })?;
+        }
+        let trained = parts.iter().any(|(table, _)| table.is_trained());
+        let sum = self.record(sum, width, trained, Step::LookUp(tables.clone()));
+        let Rows { values, origin, .. } = self.normalise(sum, None, norm, Mask::next(&mut 0, 0.0))?;
+        let (mut values, mask) = (Rc::unwrap_or_clone(values), self.mask(self.mode.dropout.hidden));
+        lanes::vectorised!(mask.apply(&mut values, 0));
+        Ok(self.record(values, width, origin.is_some(), Step::Dropout { x: origin, mask }))
+    }
+
+    fn linear(&mut self, x: &Rows, layer: &Affine, activation: Activation) -> Result<Rows> {
+        if let Some(watcher) = &mut self.watcher {
+            watcher(&x.values);
+        }
+        let (y, slopes) = linear::forward(&x.values, layer, activation, self.mode.precision)?;
+        let step = Step::Linear { x: x.clone(), layer: layer.clone(), slopes };
+        Ok(self.record(y, layer.bias.value().elem_count(), x.origin.is_some() || layer.is_trained(), step))
+    }
+
+    fn attention(&mut self, qkv: Rows) -> Result<Rows> {
+        let mask = self.mask(self.mode.dropout.attention);
+        let (mixed, weights) = attention::forward(&qkv.values, &self.batch.spans, &self.config, mask);
+        Ok(self.record(
+            mixed,
+            self.config.width,
+            qkv.origin.is_some(),
+            Step::Attention { qkv, weights, mask },
+        ))
+    }
+
+    fn add_norm(&mut self, update: Rows, residual: Rows, norm: &Affine) -> Result<Rows> {
+        let mask = self.mask(self.mode.dropout.hidden);
+        self.normalise(update, Some(residual), norm, mask)
+    }
+
+    fn pool(&mut self, x: &Rows, pooling: Pooling) -> Result<Rows> {
+        let mut pooled = vec![0.0; self.batch.spans.len() * x.width];
+        for (mean, span) in pooled.chunks_mut(x.width).zip(&self.batch.spans) {
+            let rows = pooling.rows(span);
+            let share = (rows.len() as f32).recip();
+            rows.for_each(|row| lanes::add_scaled(mean, &x.values[row * x.width..], share));
+        }
+        Ok(self.record(pooled, x.width, x.origin.is_some(), Step::Pool { x: x.origin, pooling }))
+    }
+}
+
+/// Adds each task's share to a parameter's gradient, in task order.
+fn add_parts(parameter: &Parameter, parts: &[Vec<f32>]) -> Result<()> {
+    parameter.with_gradient(|total| parts.iter().for_each(|part| lanes::add_scaled(total, part, 1.0)))
+}
+
+impl Tables {
+    /// Each table with the row that each token takes from it.
+    fn with_rows<'a>(&'a self, batch: &'a Batch) -> [(&'a Parameter, &'a [u32]); 3] {
+        [(&self.words, &batch.ids), (&self.positions, &batch.positions), (&self.segments, &batch.segments)]
+    }
+}
+
+impl Affine {
+    fn is_trained(&self) -> bool {
+        self.weight.is_trained() || self.bias.is_trained()
+    }
+}

@@ -1,0 +1,152 @@
+//! The float, differentiable model. Its weights are candle tensors, on the CPU or a CUDA device.
+//!
+//! The encoder has two implementations. [`Kernels::Stock`] composes candle's own operations, which
+//! is what runs on CUDA. [`Kernels::Fused`] has hand-written forward and backward passes for the CPU.
+
+mod dropout;
+mod fused;
+mod optimiser;
+mod parameter;
+mod stock;
+
+use candle_core::{Tensor, Var};
+
+pub use dropout::Dropout;
+pub use fused::cpu_has_bf16;
+pub use optimiser::{Adam, AdamSettings};
+pub use parameter::Parameter;
+pub use stock::StockHead;
+
+use crate::Result;
+use crate::model::{Backend, Batch, Encoder, Head};
+
+pub type FloatEncoder = Encoder<Tables, Affine, Affine>;
+pub type FloatHead = Head<Affine, Affine>;
+
+#[derive(Clone)]
+pub struct Tables {
+    pub words: Parameter,
+    pub positions: Parameter,
+    pub segments: Parameter,
+}
+
+/// A linear layer, whose weight is `outputs × inputs`, or a layer norm, whose weight is its gain.
+#[derive(Clone)]
+pub struct Affine {
+    pub weight: Parameter,
+    pub bias: Parameter,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Kernels {
+    Stock,
+    Fused,
+}
+
+/// The type that linear layers multiply in. Weights, sums and everything else stay in f32.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Precision {
+    F32,
+    /// Needs a CUDA device or [`cpu_has_bf16`].
+    Bf16,
+}
+
+/// How to run one pass.
+#[derive(Debug, Clone, Copy)]
+pub struct Mode {
+    pub kernels: Kernels,
+    pub precision: Precision,
+    pub dropout: Dropout,
+    /// Whether to keep what the backward pass needs.
+    pub learns: bool,
+}
+
+impl Mode {
+    pub fn inference(kernels: Kernels, precision: Precision) -> Self {
+        Self { kernels, precision, dropout: Dropout::OFF, learns: false }
+    }
+}
+
+/// Which part of the encoder to run, so that a frozen part's output can be cached.
+pub enum Stage {
+    /// From tokens to pooled vectors.
+    Whole,
+    /// From tokens to the input of this layer.
+    Below(usize),
+    /// From the input of this layer, which is given, to pooled vectors.
+    From(usize, Vec<f32>),
+}
+
+/// The result of a forward pass, and the way back through it.
+pub struct Pass {
+    pub output: Tensor,
+    tape: Option<fused::Tape>,
+}
+
+impl From<Tensor> for Pass {
+    /// Vectors that came from no trainable weight.
+    fn from(output: Tensor) -> Self {
+        Self { output, tape: None }
+    }
+}
+
+impl Pass {
+    pub fn run(encoder: &FloatEncoder, batch: &Batch, stage: Stage, mode: Mode) -> Result<Self> {
+        let width = encoder.config.width;
+        if mode.kernels == Kernels::Stock {
+            let device = encoder.embeddings.words.value().device();
+            let mut on = stock::Stock::new(encoder.config, batch, mode, device)?;
+            let rows = |values| Ok(Tensor::from_vec(values, (batch.tokens(), width), device)?);
+            return run_stage(encoder, &mut on, stage, rows).map(Self::from);
+        }
+        let mut on = fused::Fused::new(encoder.config, batch, mode);
+        let rows = run_stage(encoder, &mut on, stage, |values| Ok(fused::Rows::constant(values, width)))?;
+        let output = rows.to_tensor()?;
+        // As a variable, the output collects the gradient with which the tape then starts.
+        Ok(match on.into_tape(&rows) {
+            Some(tape) => Self { output: Var::from_tensor(&output)?.into_inner(), tape: Some(tape) },
+            None => output.into(),
+        })
+    }
+
+    /// Adds the gradient of `loss`, a scalar computed from the output, to each parameter's.
+    pub fn backward(self, loss: &Tensor, parameters: &[Parameter]) -> Result<()> {
+        let gradients = loss.backward()?;
+        for parameter in parameters {
+            gradients.get(parameter.value()).map(|gradient| parameter.add_gradient(gradient)).transpose()?;
+        }
+        match (self.tape, gradients.get(&self.output)) {
+            (Some(tape), Some(gradient)) => tape.backward(gradient.flatten_all()?.to_vec1()?),
+            _ => Ok(()),
+        }
+    }
+}
+
+fn run_stage<B>(
+    encoder: &FloatEncoder,
+    on: &mut B,
+    stage: Stage,
+    rows: impl FnOnce(Vec<f32>) -> Result<B::Rows>,
+) -> Result<B::Rows>
+where
+    B: Backend<Embeddings = Tables, Linear = Affine, Norm = Affine>,
+{
+    match stage {
+        Stage::Whole => Ok(encoder.forward(on)?.pooled),
+        Stage::Below(layer) => {
+            let x = encoder.embed(on)?;
+            encoder.layers[..layer].iter().try_fold(x, |x, layer| layer.forward(on, x))
+        }
+        Stage::From(layer, values) => {
+            let x =
+                encoder.layers[layer..].iter().try_fold(rows(values)?, |x, layer| layer.forward(on, x))?;
+            on.pool(&x, encoder.config.pooling)
+        }
+    }
+}
+
+/// Runs an encoder on the CPU, showing `see` each linear layer's input in the order of [`Encoder::linears`].
+pub fn watch_linears(encoder: &FloatEncoder, batch: &Batch, see: &mut dyn FnMut(&[f32])) -> Result<()> {
+    let mode = Mode::inference(Kernels::Fused, Precision::F32);
+    encoder.forward(&mut fused::Fused::new(encoder.config, batch, mode).watched_by(see)).map(drop)
+}

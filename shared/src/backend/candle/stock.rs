@@ -1,0 +1,156 @@
+//! The model in candle's own operations. It avoids candle-nn's fused layer norm and softmax, which
+//! have no backward pass.
+
+use candle_core::{D, DType, Device, Tensor};
+
+use super::dropout::Mask;
+use super::{Affine, Mode, Parameter, Precision, Tables};
+use crate::Result;
+use crate::model::{Activation, Backend, Batch, EncoderConfig, HeadBackend, Pooling};
+
+pub(super) struct Stock<'a> {
+    config: EncoderConfig,
+    batch: &'a Batch,
+    mode: Mode,
+    device: &'a Device,
+    /// Attention alone is padded: the packed row of each padded place, and the reverse.
+    pad: Tensor,
+    unpad: Tensor,
+    /// `sequences × 1 × 1 × longest`: 0 for a token and very negative for padding.
+    key_bias: Tensor,
+}
+
+impl<'a> Stock<'a> {
+    pub fn new(config: EncoderConfig, batch: &'a Batch, mode: Mode, device: &'a Device) -> Result<Self> {
+        if mode.learns && !device.is_cpu() {
+            device.set_seed(mode.dropout.seed)?;
+        }
+        let longest = batch.spans.iter().map(ExactSizeIterator::len).max().unwrap_or(0);
+        let (mut pad, mut unpad, mut key_bias) = (Vec::new(), Vec::new(), Vec::new());
+        for span in &batch.spans {
+            unpad.extend((pad.len() as u32..).take(span.len()));
+            pad.extend((span.start..).take(longest).map(|row| row.min(span.end - 1) as u32));
+            key_bias.extend((0..longest).map(|at| if at < span.len() { 0.0 } else { -1e30f32 }));
+        }
+        let key_bias = Tensor::from_vec(key_bias, (batch.spans.len(), 1, 1, longest), device)?;
+        let (pad, unpad) = (Tensor::new(pad, device)?, Tensor::new(unpad, device)?);
+        Ok(Self { config, batch, mode, device, pad, unpad, key_bias })
+    }
+
+    fn dropout(&mut self, x: Tensor, rate: f32) -> Result<Tensor> {
+        Mask::next(&mut self.mode.dropout.seed, rate).apply_to_tensor(x)
+    }
+}
+
+impl Backend for Stock<'_> {
+    type Rows = Tensor;
+    type Embeddings = Tables;
+    type Linear = Affine;
+    type Norm = Affine;
+
+    fn embed(&mut self, tables: &Tables, norm: &Affine) -> Result<Tensor> {
+        let rows = |table, ids: &[u32]| {
+            value(table, self.mode.learns).index_select(&Tensor::new(ids, self.device)?, 0)
+        };
+        let words = rows(&tables.words, &self.batch.ids)?;
+        let sum = (words
+            + rows(&tables.positions, &self.batch.positions)?
+            + rows(&tables.segments, &self.batch.segments)?)?;
+        let x = layer_norm(&sum, norm, self.config.norm_epsilon, self.mode.learns)?;
+        self.dropout(x, self.mode.dropout.hidden)
+    }
+
+    fn linear(&mut self, x: &Tensor, layer: &Affine, activation: Activation) -> Result<Tensor> {
+        linear(x, layer, activation, self.mode.precision, self.mode.learns)
+    }
+
+    fn attention(&mut self, qkv: Tensor) -> Result<Tensor> {
+        let (sequences, _, _, longest) = self.key_bias.dims4()?;
+        let (heads, size) = (self.config.heads, self.config.head_width());
+        let padded = qkv.index_select(&self.pad, 0)?.reshape((sequences, longest, 3 * heads, size))?;
+        let part = |which: usize| padded.narrow(2, which * heads, heads)?.transpose(1, 2)?.contiguous();
+        let logits =
+            (part(0)?.matmul(&part(1)?.t()?)? / (size as f64).sqrt())?.broadcast_add(&self.key_bias)?;
+        let weights = logits.broadcast_sub(&logits.detach().max_keepdim(D::Minus1)?)?.exp()?;
+        let weights = weights.broadcast_div(&weights.sum_keepdim(D::Minus1)?)?;
+        let mixed = self.dropout(weights, self.mode.dropout.attention)?.matmul(&part(2)?)?;
+        Ok(mixed
+            .transpose(1, 2)?
+            .reshape((sequences * longest, heads * size))?
+            .index_select(&self.unpad, 0)?)
+    }
+
+    fn add_norm(&mut self, update: Tensor, residual: Tensor, norm: &Affine) -> Result<Tensor> {
+        let sum = (self.dropout(update, self.mode.dropout.hidden)? + residual)?;
+        layer_norm(&sum, norm, self.config.norm_epsilon, self.mode.learns)
+    }
+
+    fn pool(&mut self, x: &Tensor, pooling: Pooling) -> Result<Tensor> {
+        let (spans, tokens) = (&self.batch.spans, self.batch.tokens());
+        let mut shares = vec![0f32; spans.len() * tokens];
+        for (row, span) in shares.chunks_mut(tokens).zip(spans) {
+            let rows = pooling.rows(span);
+            row[rows.clone()].fill((rows.len() as f32).recip());
+        }
+        Ok(Tensor::from_vec(shares, (spans.len(), tokens), self.device)?.matmul(x)?)
+    }
+}
+
+/// Runs a head on a matrix of pooled vectors.
+pub struct StockHead {
+    /// The seed of the dropout masks while training; `None` for inference.
+    pub seed: Option<u64>,
+}
+
+impl HeadBackend for StockHead {
+    type Rows = Tensor;
+    type Linear = Affine;
+    type Norm = Affine;
+
+    fn dense(&mut self, x: &Tensor, layer: &Affine, activation: Activation) -> Result<Tensor> {
+        linear(x, layer, activation, Precision::F32, self.seed.is_some())
+    }
+
+    fn norm(&mut self, x: Tensor, norm: &Affine, epsilon: f32) -> Result<Tensor> {
+        layer_norm(&x, norm, epsilon, self.seed.is_some())
+    }
+
+    fn unit_length(&mut self, x: Tensor) -> Result<Tensor> {
+        Ok(x.broadcast_div(&(x.sqr()?.sum_keepdim(1)? + 1e-24)?.sqrt()?)?)
+    }
+
+    fn dropout(&mut self, x: Tensor, rate: f32) -> Result<Tensor> {
+        let Some(seed) = &mut self.seed else { return Ok(x) };
+        let mask =
+            Mask::next(seed, rate).apply_to_tensor(Tensor::ones(x.shape(), DType::F32, &Device::Cpu)?)?;
+        Ok(x.mul(&mask.to_device(x.device())?)?)
+    }
+}
+
+/// Detached when nothing is learned, so that no graph is kept.
+fn value(parameter: &Parameter, learns: bool) -> Tensor {
+    if learns { parameter.value().clone() } else { parameter.value().detach() }
+}
+
+fn linear(
+    x: &Tensor,
+    layer: &Affine,
+    activation: Activation,
+    precision: Precision,
+    learns: bool,
+) -> Result<Tensor> {
+    let dtype = if precision == Precision::Bf16 && !x.device().is_cpu() { DType::BF16 } else { DType::F32 };
+    let product = x.to_dtype(dtype)?.matmul(&value(&layer.weight, learns).to_dtype(dtype)?.t()?)?;
+    let y = product.to_dtype(DType::F32)?.broadcast_add(&value(&layer.bias, learns))?;
+    Ok(match activation {
+        Activation::None => y,
+        Activation::Gelu => y.gelu_erf()?,
+    })
+}
+
+fn layer_norm(x: &Tensor, norm: &Affine, epsilon: f32, learns: bool) -> Result<Tensor> {
+    let centred = x.broadcast_sub(&x.mean_keepdim(1)?)?;
+    let spread = (centred.sqr()?.mean_keepdim(1)? + f64::from(epsilon))?.sqrt()?;
+    let scaled = centred.broadcast_div(&spread)?.broadcast_mul(&value(&norm.weight, learns))?;
+    Ok(scaled.broadcast_add(&value(&norm.bias, learns))?)
+}
