@@ -16,6 +16,8 @@ pub mod metrics;
 
 pub mod models;
 
+pub mod pretrained;
+
 pub mod report;
 
 pub mod terminal;

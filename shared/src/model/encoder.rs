@@ -136,7 +136,7 @@ impl<E, L, N> Encoder<E, L, N> {
         self.projection.iter().chain(parts)
     }
 
-    fn norms(&self) -> impl Iterator<Item = &N> {
+    pub fn norms(&self) -> impl Iterator<Item = &N> {
         let parts = self.layers.iter().flat_map(|l| [&l.attention_norm, &l.output_norm]);
         std::iter::once(&self.embedding_norm).chain(parts)
     }
