@@ -1,5 +1,6 @@
 //! Runs the built command in a folder of its own.
 
+use std::ffi::OsStr;
 use std::io::Write;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
@@ -14,6 +15,14 @@ pub fn fixture(name: &str) -> String {
 /// A small model with the labels `misinfo` and `nonmisinfo`.
 pub fn tiny_model() -> String {
     fixture("tiny.claimsift")
+}
+
+/// The arguments of a quick run on the toy posts and a tiny encoder, then `more`.
+pub fn toy_run(command: &str, more: &[&str]) -> Vec<String> {
+    let defaults = [("--train", "toy_train.csv"), ("--encoder", "encoders/bert"), ("--recipe", "tiny.toml")];
+    let missing = defaults.into_iter().filter(|(option, _)| !more.contains(option));
+    let options = missing.flat_map(|(option, name)| [option.to_owned(), fixture(name)]);
+    [command.to_owned()].into_iter().chain(options).chain(more.iter().map(|&word| word.to_owned())).collect()
 }
 
 /// A temporary working directory, so that tests name their files by relative paths.
@@ -37,20 +46,24 @@ impl Scratch {
         std::fs::read_to_string(self.path(name)).unwrap_or_else(|error| panic!("{name}: {error}"))
     }
 
+    pub fn bytes(&self, name: &str) -> Vec<u8> {
+        std::fs::read(self.path(name)).unwrap_or_else(|error| panic!("{name}: {error}"))
+    }
+
     /// The command with all three streams piped, for a test that drives them itself.
-    pub fn command(&self, args: &[&str]) -> Command {
+    pub fn command(&self, args: &[impl AsRef<OsStr>]) -> Command {
         let mut command = Command::new(env!("CARGO_BIN_EXE_claimsift"));
         command.args(args).current_dir(self.0.path());
         command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
         command
     }
 
-    pub fn run(&self, args: &[&str]) -> Outcome {
+    pub fn run(&self, args: &[impl AsRef<OsStr>]) -> Outcome {
         self.pipe(args, "")
     }
 
     /// Runs the command with `input` on its standard input.
-    pub fn pipe(&self, args: &[&str], input: impl AsRef<[u8]>) -> Outcome {
+    pub fn pipe(&self, args: &[impl AsRef<OsStr>], input: impl AsRef<[u8]>) -> Outcome {
         let mut child = self.command(args).spawn().unwrap();
         let (mut stdin, input) = (child.stdin.take().unwrap(), input.as_ref().to_vec());
         std::thread::spawn(move || stdin.write_all(&input));

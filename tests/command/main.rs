@@ -6,3 +6,6 @@ mod harness;
 mod help;
 mod label;
 mod label_output;
+mod recipes;
+mod resume;
+mod train;

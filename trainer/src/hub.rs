@@ -1,16 +1,16 @@
 //! A pretrained model's files, from a folder or from the Hugging Face Hub.
 
+mod download;
 mod legacy;
 
 use std::collections::HashMap;
 use std::env;
-use std::io::{IsTerminal, Read};
+use std::io::Read;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, anyhow, bail};
 use candle_core::{Device, Tensor};
 use hf_hub::Cache;
-use hf_hub::api::sync::ApiBuilder;
 
 pub enum Source {
     Folder(PathBuf),
@@ -68,17 +68,10 @@ impl Source {
         if ["1", "true", "yes", "on"].contains(&offline.as_str()) {
             bail!("{wanted} of {id} is not in the cache, and HF_HUB_OFFLINE is set");
         }
-        let token = env::var("HF_TOKEN").ok().or_else(|| Cache::from_env().token());
-        let mut api =
-            ApiBuilder::from_cache(cache).with_token(token).with_progress(std::io::stderr().is_terminal());
-        if let Ok(endpoint) = env::var("HF_ENDPOINT") {
-            api = api.with_endpoint(endpoint);
-        }
-        let repository = api.build()?.model(id.clone());
         let mut causes = Vec::new();
         for name in names {
-            match repository.download(name) {
-                Ok(path) => return Ok(path),
+            match download::download(&cache, id, name) {
+                Ok(()) => return cache.model(id.clone()).get(name).context("the cache lost a file"),
                 Err(error) => causes.push(error.to_string()),
             }
         }

@@ -3,12 +3,13 @@
 use std::path::{Path, PathBuf};
 
 use anyhow::{Result, ensure};
-use candle_core::Device;
+
 use claimsift_core::bundle::LabelId;
 use claimsift_core::table::{Columns, CsvWriter};
 
 use super::Usage;
 use crate::augment::{BackTranslator, Balanced, SOURCE_COLUMN, balance};
+use crate::device::DeviceChoice;
 use crate::files::{Input, Labels, Table, TableArgs, read_table, refuse_to_replace, write_whole};
 use crate::terminal::{tell, warn};
 
@@ -38,6 +39,8 @@ pub struct Args {
     /// Decides which rows are kept and which are translated
     #[arg(long, value_name = "N", default_value_t = 0)]
     seed: u64,
+    #[arg(long, default_value = "auto")]
+    device: DeviceChoice,
     #[command(flatten)]
     table: TableArgs,
 }
@@ -55,7 +58,7 @@ pub fn run(args: Args) -> Result<()> {
         Input::name(&args.input)
     );
 
-    let translator = BackTranslator::load(&args.forward, &args.backward, &Device::Cpu)?;
+    let translator = BackTranslator::load(&args.forward, &args.backward, &args.device.open()?)?;
     let texts: Vec<&str> = table.rows.iter().map(|row| row.text.as_str()).collect();
     let journal = args.output.with_added_extension("journal");
     let rows = balance(&texts, &labels, Some(&translator), args.seed, &journal)?;

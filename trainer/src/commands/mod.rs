@@ -1,11 +1,15 @@
 //! The command line. Each subcommand has a module with its `Args` and its `run`.
 
+mod ablate;
 mod augment;
 mod completions;
+mod distill;
 mod eval;
 mod exit;
+mod export;
 mod inspect;
 mod label;
+mod train;
 
 use std::process::ExitCode;
 
@@ -35,6 +39,10 @@ struct Cli {
 enum Command {
     Label(label::Args),
     Eval(eval::Args),
+    Train(train::Args),
+    Distill(distill::Args),
+    Ablate(ablate::Args),
+    Export(export::Args),
     Augment(augment::Args),
     Inspect(inspect::Args),
     Completions(completions::Args),
@@ -45,6 +53,10 @@ pub fn main() -> ExitCode {
     exit::status(match Cli::parse().command {
         Command::Label(args) => label::run(args),
         Command::Eval(args) => eval::run(args),
+        Command::Train(args) => train::run(args, None),
+        Command::Distill(args) => distill::run(args),
+        Command::Ablate(args) => ablate::run(args),
+        Command::Export(args) => export::run(args),
         Command::Augment(args) => augment::run(args),
         Command::Inspect(args) => inspect::run(args),
         Command::Completions(args) => completions::run(args),

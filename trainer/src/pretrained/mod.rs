@@ -1,6 +1,7 @@
 //! A pretrained encoder with its tokeniser, and the changes that a recipe makes before training.
 
 mod import;
+mod shrink;
 
 use std::collections::BTreeMap;
 
@@ -88,6 +89,13 @@ impl Pretrained {
         self.tensors
             .insert("words".into(), Tensor::from_vec(words, (config.vocabulary, width), &Device::Cpu)?);
         Ok(())
+    }
+
+    /// The same encoder with `weights` in place of its own of the same names.
+    pub fn with(&self, weights: &BTreeMap<String, Tensor>) -> Self {
+        let mut changed = self.clone();
+        changed.tensors.extend(weights.clone());
+        changed
     }
 
     pub fn word_table(&self, bits: u8) -> Result<WordTable> {

@@ -12,7 +12,7 @@ mod stock;
 use candle_core::{Tensor, Var};
 
 pub use dropout::Dropout;
-pub use fused::cpu_has_bf16;
+
 pub use optimiser::{Adam, AdamSettings};
 pub use parameter::Parameter;
 pub use stock::StockHead;
@@ -47,7 +47,7 @@ pub enum Kernels {
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Precision {
     F32,
-    /// Needs a CUDA device or [`cpu_has_bf16`].
+    /// On a CUDA device; the CPU always multiplies in f32.
     Bf16,
 }
 

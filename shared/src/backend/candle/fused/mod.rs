@@ -4,8 +4,7 @@
 //! Work is split into tasks of a fixed size, so results do not depend on how threads share them.
 
 mod attention;
-#[cfg(target_arch = "x86_64")]
-mod bf16;
+
 pub(super) mod lanes;
 mod linear;
 mod norm;
@@ -26,14 +25,6 @@ use crate::Result;
 use crate::model::{Activation, Backend, Batch, EncoderConfig, Pooling};
 
 const ROWS_PER_TASK: usize = 32;
-
-/// Whether this CPU can multiply in bf16.
-pub fn cpu_has_bf16() -> bool {
-    #[cfg(target_arch = "x86_64")]
-    return is_x86_feature_detected!("avx512bf16") && is_x86_feature_detected!("avx512f");
-    #[cfg(not(target_arch = "x86_64"))]
-    false
-}
 
 #[derive(Clone)]
 pub(super) struct Rows {
@@ -74,12 +65,7 @@ impl<'a> Fused<'a> {
     /// The steps that led to `output`, if any trained weight did.
     pub fn into_tape(mut self, output: &Rows) -> Option<Tape> {
         self.steps.truncate(output.origin? + 1);
-        Some(Tape {
-            steps: self.steps,
-            batch: self.batch.clone(),
-            config: self.config,
-            precision: self.mode.precision,
-        })
+        Some(Tape { steps: self.steps, batch: self.batch.clone(), config: self.config })
     }
 
     fn mask(&mut self, rate: f32) -> Mask {
@@ -135,7 +121,7 @@ impl Backend for Fused<'_> {
         if let Some(watcher) = &mut self.watcher {
             watcher(&x.values);
         }
-        let (y, slopes) = linear::forward(&x.values, layer, activation, self.mode.precision)?;
+        let (y, slopes) = linear::forward(&x.values, layer, activation)?;
         let step = Step::Linear { x: x.clone(), layer: layer.clone(), slopes };
         Ok(self.record(y, layer.bias.value().elem_count(), x.origin.is_some() || layer.is_trained(), step))
     }

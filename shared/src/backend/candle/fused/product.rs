@@ -3,8 +3,6 @@
 
 use gemm::Parallelism;
 
-use crate::backend::candle::Precision;
-
 /// A matrix whose element `(row, column)` is `values[row × row_step + column × column_step]`.
 #[derive(Clone, Copy)]
 pub struct View<'a> {
@@ -40,12 +38,8 @@ impl<'a> View<'a> {
 }
 
 /// `out += a · b`, on every core. `out` is dense.
-pub fn add_product(out: &mut [f32], a: View, b: View, precision: Precision) {
-    match precision {
-        #[cfg(target_arch = "x86_64")]
-        Precision::Bf16 if super::cpu_has_bf16() => super::bf16::add_product(out, a, b),
-        _ => multiply(out, b.columns, a, b, true, Parallelism::Rayon(0)),
-    }
+pub fn add_product(out: &mut [f32], a: View, b: View) {
+    multiply(out, b.columns, a, b, true, Parallelism::Rayon(0));
 }
 
 /// `out = a · b`, on this thread. The rows of `out` are `out_step` apart.
@@ -77,7 +71,7 @@ mod tests {
 
     #[test]
     fn products_match_a_naive_loop_at_awkward_sizes_in_every_orientation() {
-        // Small whole numbers are exact in bf16 too.
+        // Small whole numbers give exact sums.
         let fill = |count: usize, seed: usize| {
             (0..count).map(|i| ((i * i + seed * i) % 13) as f32 - 6.0).collect::<Vec<_>>()
         };
@@ -90,15 +84,10 @@ mod tests {
                     };
                     let cell =
                         |i: usize| 1.0 + (0..k).map(|j| at(a, i / n, j) * at(b, j, i % n)).sum::<f32>();
-                    for precision in [Precision::F32, Precision::Bf16] {
-                        let mut out = vec![1.0; m * n];
-                        add_product(&mut out, a, b, precision);
-                        assert_eq!(
-                            out,
-                            (0..m * n).map(cell).collect::<Vec<_>>(),
-                            "{m}×{k}×{n} {precision:?}"
-                        );
-                    }
+
+                    let mut out = vec![1.0; m * n];
+                    add_product(&mut out, a, b);
+                    assert_eq!(out, (0..m * n).map(cell).collect::<Vec<_>>(), "{m}×{k}×{n}");
                 }
             }
         }

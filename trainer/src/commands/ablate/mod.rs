@@ -1,0 +1,143 @@
+//! `claimsift ablate`: a grid of settings, each trained from several seeds.
+
+mod grid;
+mod summary;
+
+use std::path::PathBuf;
+
+use anyhow::{Context, Result, ensure};
+use candle_core::Device;
+
+use crate::data::{Corpus, DataArgs, Example};
+use crate::device::DeviceChoice;
+use crate::files::{LabelledFile, write_whole};
+use crate::metrics::Confusion;
+use crate::pretrained::Pretrained;
+use crate::recipe::{Recipe, RecipeArgs};
+use crate::terminal;
+use crate::train::checkpoint::{Plan, State};
+use crate::train::network::{FrozenOutputs, Network};
+use crate::train::{Trainer, start};
+use crate::tuning::Tuning;
+use summary::{Case, spreads};
+
+const EXAMPLES: &str = "\
+Examples:
+  claimsift ablate --train labelled.csv --vary optimiser.learning_rate=5e-5,1e-4 --vary schedule.epochs=2,4
+  claimsift ablate --recipe contrastive --train labelled.csv --test held_out.csv --out runs/losses \\
+      --vary loss.contrastive:loss.classification=0:1,1:0,0.5:0.5,1:1";
+
+/// Compare settings over several seeds
+#[derive(clap::Args)]
+#[command(after_help = EXAMPLES)]
+pub struct Args {
+    /// The values to try for one key, or for keys joined by colons. May repeat, for a grid
+    #[arg(long, value_name = "KEY=A,B")]
+    vary: Vec<grid::Axis>,
+    /// How many seeds, from 0, each case is trained from
+    #[arg(long, value_name = "N", default_value_t = 5, value_parser = clap::value_parser!(u64).range(1..))]
+    seeds: u64,
+    /// Also score each run on this labelled file
+    #[arg(long, value_name = "[LABEL=]FILE")]
+    test: Option<LabelledFile>,
+    /// A folder for ablation.json, which has every seed's scores and is updated after each case
+    #[arg(long, value_name = "DIR")]
+    out: Option<PathBuf>,
+    #[arg(long, default_value = "auto")]
+    device: DeviceChoice,
+    #[command(flatten)]
+    recipe: RecipeArgs,
+    #[command(flatten)]
+    data: DataArgs,
+}
+
+pub fn run(args: Args) -> Result<()> {
+    let settings = grid::cases(&args.vary);
+    let recipes = settings.iter().map(|case| args.recipe.resolve(case)).collect::<Result<Vec<_>>>()?;
+    let (device, corpus) = (args.device.open()?, Corpus::read(&args.data)?);
+    let test = args.test.as_ref().map(|file| corpus.read_test(file, &args.data.table)).transpose()?;
+    let scratch = tempfile::tempdir()?;
+    let folder = args.out.as_deref().unwrap_or(scratch.path());
+    let results = folder.join("ablation.json");
+    ensure!(!results.exists(), "{} exists; choose another --out", results.display());
+    std::fs::create_dir_all(folder).with_context(|| format!("cannot create {}", folder.display()))?;
+
+    let (mut cases, mut shared) = (Vec::new(), None::<Shared>);
+    for (settings, recipe) in settings.into_iter().zip(&recipes) {
+        let mut current = match shared.take().filter(|shared| shared.serves(recipe)) {
+            Some(shared) => shared,
+            None => {
+                Shared { recipe, pretrained: start::load_encoder(recipe)?, frozen: FrozenOutputs::default() }
+            }
+        };
+        let mut runs = [Vec::new(), Vec::new()];
+        for seed in 0..args.seeds {
+            terminal::tell(format!(
+                "case {} of {}, seed {seed}: {}",
+                cases.len() + 1,
+                recipes.len(),
+                settings.join(" ")
+            ));
+            let data = corpus.dataset(recipe, seed, &device, &scratch.path().join("translations.jsonl"))?;
+            let plan = Plan { recipe: recipe.clone(), seed, corpus_digest: String::new(), data };
+            for (runs, confusion) in runs.iter_mut().zip(current.trial(&plan, test.as_deref(), &device)?) {
+                runs.push(confusion);
+            }
+        }
+        let splits = ["validation", "test"].into_iter().zip(&runs).filter(|(_, runs)| !runs.is_empty());
+        cases.push(Case {
+            settings,
+            scores: splits.flat_map(|(split, runs)| spreads(split, runs, corpus.benign)).collect(),
+        });
+        write_whole(&results, &serde_json::to_vec_pretty(&cases)?)?;
+        shared = Some(current);
+    }
+    print!("{}", summary::markdown(&cases));
+    Ok(())
+}
+
+/// What runs on the same encoder have in common.
+struct Shared<'a> {
+    recipe: &'a Recipe,
+    pretrained: Pretrained,
+    frozen: FrozenOutputs,
+}
+
+impl Shared<'_> {
+    fn serves(&self, other: &Recipe) -> bool {
+        let inputs = |recipe: &Recipe| {
+            (recipe.encoder.clone(), recipe.text, recipe.export.word_bits, recipe.optimiser.precision)
+        };
+        inputs(self.recipe) == inputs(other)
+    }
+
+    /// The float model's answers on the validation texts, then on the test texts.
+    fn trial(&mut self, plan: &Plan, test: Option<&[Example]>, device: &Device) -> Result<Vec<Confusion>> {
+        let Plan { recipe, data, seed, .. } = plan;
+        // A trimmed vocabulary's ids depend on the split, and a partly frozen encoder's outputs are large.
+        if recipe.encoder.vocabulary > 0 || recipe.encoder.trained_layers > 0 {
+            self.frozen = FrozenOutputs::default();
+        }
+        let pretrained = start::fit_vocabulary(self.pretrained.clone(), recipe, data)?;
+        let network = Network::new(&pretrained, recipe, data, *seed, device)?;
+        let mut state = State::default();
+        Trainer::new(plan, &pretrained, &network, &mut self.frozen)?.quiet().run(&mut state, |_| Ok(()))?;
+        network.set_weights(&state.best)?;
+        let mut logits = |examples| {
+            network.logits(&network.prepare(examples, &recipe.text, &pretrained, &mut self.frozen)?)
+        };
+        let validation = logits(&data.validation)?;
+        let tuning = Tuning::fit(recipe, data, &validation);
+        let confusion = |examples: &[Example], logits: &[Vec<f32>]| {
+            Confusion::new(
+                data.labels.len(),
+                examples.iter().map(|e| e.label).zip(tuning.labels(examples, logits)),
+            )
+        };
+        let mut confusions = vec![confusion(&data.validation, &validation)];
+        if let Some(test) = test {
+            confusions.push(confusion(test, &logits(test)?));
+        }
+        Ok(confusions)
+    }
+}

@@ -1,0 +1,143 @@
+//! What is fitted after the network: the n-gram term, calibration and thresholds.
+
+mod minimise;
+mod ngrams;
+
+use claimsift_core::backend::reference::softmax;
+use claimsift_core::bundle::{Calibration, LabelId, Thresholds};
+use claimsift_core::text::Normaliser;
+use claimsift_core::text::ngrams::{NgramModel, buckets, is_word};
+use claimsift_core::verdict::choose_label;
+
+use crate::data::{Dataset, Example};
+use crate::metrics::{CurvePoint, best_f1, precision_recall_curve};
+use crate::recipe::{Recipe, Threshold};
+use crate::report::Baseline;
+use crate::train::loss::class_weights;
+use minimise::{cross_entropy, minimise};
+
+/// `flag` starts where it is right this often on the validation texts.
+const FLAG_PRECISION: f64 = 0.88;
+/// `review` starts where this share of the validation positives is caught.
+const REVIEW_RECALL: f64 = 0.9;
+/// Holds calibration near the plain network where validation texts are few.
+const CALIBRATION_PENALTY: f64 = 2.0;
+
+pub struct Tuning {
+    pub ngrams: Option<NgramModel>,
+    pub calibration: Calibration,
+    pub thresholds: Thresholds,
+    normaliser: Normaliser,
+    benign: LabelId,
+}
+
+impl Tuning {
+    /// `logits` are the network's for the validation texts.
+    pub fn fit(recipe: &Recipe, data: &Dataset, logits: &[Vec<f32>]) -> Self {
+        let classes = data.labels.len();
+        let fit =
+            || ngrams::fit(&text_buckets(recipe, &data.train), &labels(&data.train), &vec![1.0; classes]).0;
+        let ngrams = recipe.verdict.ngrams.then(fit);
+        let term =
+            |buckets: &Vec<u32>| ngrams.as_ref().map_or(vec![0.0; classes], |model| model.logits(buckets));
+        let extra: Vec<_> = text_buckets(recipe, &data.validation).iter().map(term).collect();
+        let truth = labels(&data.validation);
+
+        let mut mix = [vec![1.0, f64::from(recipe.verdict.ngrams)], vec![0.0; classes]].concat();
+        if recipe.verdict.calibrate {
+            mix = calibrate(&mix, logits, &extra, &truth);
+        }
+        let calibration = Calibration {
+            network: mix[0] as f32,
+            ngrams: mix[1] as f32,
+            bias: mix[2..].iter().map(|&bias| bias as f32).collect(),
+            prevalence: truth.iter().filter(|&&label| label != data.benign).count() as f32
+                / truth.len() as f32,
+        };
+        let score =
+            |row: usize| 1.0 - softmax(&calibration.apply(&logits[row], Some(&extra[row])))[data.benign];
+        let scored: Vec<_> = (0..truth.len()).map(|row| (score(row), truth[row] != data.benign)).collect();
+        let thresholds = thresholds(&precision_recall_curve(&scored), recipe.verdict.threshold);
+        Self { ngrams, calibration, thresholds, normaliser: recipe.text, benign: data.benign }
+    }
+
+    /// The texts' labels, given some form of the network's logits for them.
+    pub fn labels(&self, examples: &[Example], logits: &[Vec<f32>]) -> Vec<LabelId> {
+        let label = |(example, logits): (&Example, &Vec<f32>)| {
+            let term = self
+                .ngrams
+                .as_ref()
+                .map(|model| model.logits(&buckets(&self.normaliser.normalise(&example.text).text)));
+            choose_label(
+                &softmax(&self.calibration.apply(logits, term.as_deref())),
+                self.benign,
+                self.thresholds.label,
+            )
+        };
+        examples.iter().zip(logits).map(label).collect()
+    }
+}
+
+fn labels(examples: &[Example]) -> Vec<LabelId> {
+    examples.iter().map(|example| example.label).collect()
+}
+
+fn text_buckets(recipe: &Recipe, examples: &[Example]) -> Vec<Vec<u32>> {
+    examples.iter().map(|example| buckets(&recipe.text.normalise(&example.text).text)).collect()
+}
+
+/// The weights of the network and of the n-grams, then each label's bias.
+fn calibrate(start: &[f64], network: &[Vec<f32>], extra: &[Vec<f32>], truth: &[LabelId]) -> Vec<f64> {
+    minimise(start.to_vec(), |mix| {
+        let mut gradient: Vec<f64> =
+            mix.iter().zip(start).map(|(x, start)| CALIBRATION_PENALTY * (x - start)).collect();
+        let mut value = gradient.iter().map(|pull| pull * pull).sum::<f64>() / (2.0 * CALIBRATION_PENALTY);
+        for ((network, extra), &label) in network.iter().zip(extra).zip(truth) {
+            let terms = |class: usize| (f64::from(network[class]), f64::from(extra[class]));
+            let mut logits: Vec<_> =
+                (0..network.len()).map(|c| mix[0] * terms(c).0 + mix[1] * terms(c).1 + mix[2 + c]).collect();
+            value += cross_entropy(&mut logits, label);
+            for (class, slope) in logits.into_iter().enumerate() {
+                gradient[0] += slope * terms(class).0;
+                gradient[1] += slope * terms(class).1;
+                gradient[2 + class] += slope;
+            }
+        }
+        (value, gradient)
+    })
+}
+
+fn thresholds(curve: &[CurvePoint], rule: Threshold) -> Thresholds {
+    // Half-way to the next score, so that no validation text sits on a cut.
+    let below =
+        |at: usize| (curve[at].threshold + curve.get(at + 1).map_or(0.0, |next| next.threshold)) / 2.0;
+    let label = best_f1(curve).filter(|_| rule == Threshold::BestF1).map(below);
+    let middle = label.unwrap_or(0.5);
+    let flag = curve.iter().rposition(|point| point.scores.precision >= FLAG_PRECISION).map_or(1.0, below);
+    let review = curve.iter().position(|point| point.scores.recall >= REVIEW_RECALL).map_or(0.0, below);
+    Thresholds { label, flag: flag.max(middle), review: review.min(middle) }
+}
+
+/// What the majority class and a word n-gram model answer for the validation texts.
+pub fn baselines(recipe: &Recipe, data: &Dataset) -> Vec<Baseline> {
+    let words = |examples| {
+        let mut texts = text_buckets(recipe, examples);
+        texts.iter_mut().for_each(|buckets| buckets.retain(|&bucket| is_word(bucket)));
+        texts
+    };
+    let weights = class_weights(&labels(&data.train), data.labels.len());
+    let (model, intercepts) = ngrams::fit(&words(&data.train), &labels(&data.train), &weights);
+    let likeliest = |buckets: &Vec<u32>| {
+        let logits: Vec<f32> = model.logits(buckets).iter().zip(&intercepts).map(|(a, b)| a + b).collect();
+        choose_label(&softmax(&logits), data.benign, None)
+    };
+    let majority =
+        (0..weights.len()).min_by(|&a, &b| weights[a].total_cmp(&weights[b])).unwrap_or(data.benign);
+    vec![
+        Baseline { name: "majority class".into(), predicted: vec![majority; data.validation.len()] },
+        Baseline {
+            name: "word n-grams".into(),
+            predicted: words(&data.validation).iter().map(likeliest).collect(),
+        },
+    ]
+}
