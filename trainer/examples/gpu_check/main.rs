@@ -1,13 +1,15 @@
 //! Checks a machine's GPU on generated weights and tokens, with no download. See `docs/gpu.md`.
 
-#[path = "../../shared/tests/backends/gap.rs"]
+#[path = "../../../shared/tests/backends/gap.rs"]
 mod gap;
-#[path = "../../shared/tests/backends/generated.rs"]
+#[path = "../../../shared/tests/backends/generated.rs"]
 mod generated;
+mod training;
 
 use std::time::Instant;
 
 use anyhow::{Result, ensure};
+use candle_core::Device;
 use claimsift_core::backend::cpu::CpuEngine;
 use claimsift_core::backend::gpu::{GpuAdapter, GpuEngine};
 use claimsift_core::backend::{Engine, reference};
@@ -52,7 +54,17 @@ struct Arguments {
 
 fn main() -> Result<()> {
     let Arguments { quick } = Arguments::parse();
-    println!("SKIPPED CUDA: this program does not check training");
+    match Device::new_cuda(0) {
+        Ok(device) => {
+            println!("training on CUDA");
+            training::check(&device, quick)?;
+        }
+        Err(_) if quick => {
+            println!("SKIPPED CUDA; training with its operations on the CPU instead");
+            training::check(&Device::Cpu, quick)?;
+        }
+        Err(error) => println!("SKIPPED CUDA: {error}"),
+    }
     check_wgpu(quick)
 }
 
