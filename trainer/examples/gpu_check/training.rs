@@ -86,10 +86,12 @@ impl Run {
 /// `device` is CUDA, or the CPU standing in for it with the same operations.
 pub fn check(device: &Device, quick: bool) -> Result<()> {
     let config = EncoderConfig { layers: 2, vocabulary: 1000, ..MINI_LM };
-    for (precision, limit) in [(Precision::F32, 1e-3), (Precision::Bf16, 0.1)] {
-        let run =
-            |device, kernels| Run::new(config, &[5, 17, 33, 9], device, Mode::inference(kernels, precision));
-        let (mut cpu, mut other) = (run(&Device::Cpu, Kernels::Fused)?, run(device, Kernels::Stock)?);
+    for (precision, limit) in [(Precision::F32, 1e-3), (Precision::Half, 0.1)] {
+        let run = |device, kernels, precision| {
+            Run::new(config, &[5, 17, 33, 9], device, Mode::inference(kernels, precision))
+        };
+        let (mut cpu, mut other) =
+            (run(&Device::Cpu, Kernels::Fused, Precision::F32)?, run(device, Kernels::Stock, precision)?);
         cpu.learn().and(other.learn())?;
         let pairs =
             cpu.parameters.iter().zip(&other.parameters).filter_map(|(a, b)| a.gradient().zip(b.gradient()));
@@ -114,7 +116,7 @@ pub fn check(device: &Device, quick: bool) -> Result<()> {
         config,
         &vec![64; texts],
         device,
-        Mode { dropout, ..Mode::inference(Kernels::Stock, Precision::Bf16) },
+        Mode { dropout, ..Mode::inference(Kernels::Stock, Precision::Half) },
     )?;
     let mut seconds = Vec::new();
     for step in 1..=steps {

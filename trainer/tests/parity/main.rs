@@ -8,11 +8,15 @@ use std::path::Path;
 
 use candle_core::Tensor;
 use checkpoint::{Checkpoint, KERNELS, families, gap, learning, values};
-use claimsift_core::backend::candle::{Mode, Pass, Precision, Stage};
+use claimsift_core::backend::candle::{Kernels, Mode, Pass, Precision, Stage};
 use claimsift_core::text::PLACEHOLDERS;
 
 /// What f32 arithmetic in another order may change, as a share of a tensor's largest value.
 const ROUNDING: f32 = 1e-4;
+
+fn half() -> Mode {
+    Mode { precision: Precision::Half, ..learning(Kernels::Fused) }
+}
 
 fn assert_ids_match(checkpoint: &Checkpoint) {
     for (case, sequence) in checkpoint.cases.iter().zip(checkpoint.sequences()) {
@@ -44,6 +48,11 @@ fn logits_and_every_gradient_match_pytorch() {
             assert_numbers_match(&checkpoint, learning(kernels), ROUNDING);
         }
     }
+}
+
+#[test]
+fn half_precision_stays_close_to_pytorch() {
+    families().for_each(|checkpoint| assert_numbers_match(&checkpoint, half(), 2e-3));
 }
 
 #[test]
@@ -118,5 +127,6 @@ fn a_published_checkpoint_matches_transformers() {
         assert_numbers_match(&checkpoint, learning(kernels), 10.0 * ROUNDING);
     }
 
+    assert_numbers_match(&checkpoint, half(), 0.1);
     assert_placeholders_become_tokens(checkpoint);
 }

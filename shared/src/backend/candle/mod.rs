@@ -47,8 +47,8 @@ pub enum Kernels {
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Precision {
     F32,
-    /// On a CUDA device; the CPU always multiplies in f32.
-    Bf16,
+    /// 16 bits where that is faster: bf16 on CUDA, and integers in the fused kernels with AVX2.
+    Half,
 }
 
 /// How to run one pass.

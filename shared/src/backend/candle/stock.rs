@@ -139,7 +139,7 @@ fn linear(
     precision: Precision,
     learns: bool,
 ) -> Result<Tensor> {
-    let dtype = if precision == Precision::Bf16 && !x.device().is_cpu() { DType::BF16 } else { DType::F32 };
+    let dtype = if precision == Precision::Half && !x.device().is_cpu() { DType::BF16 } else { DType::F32 };
     let product = x.to_dtype(dtype)?.matmul(&value(&layer.weight, learns).to_dtype(dtype)?.t()?)?;
     let y = product.to_dtype(DType::F32)?.broadcast_add(&value(&layer.bias, learns))?;
     Ok(match activation {

@@ -1,6 +1,8 @@
 //! Loops written so that the compiler vectorises them, for the widest instructions the CPU has.
 
 const LANES: usize = 16;
+/// Adding this rounds to a whole number, which then stands in the low bits.
+pub const ROUNDER: f32 = 12_582_912.0;
 
 /// Compiles an expression once for each instruction set, and runs the best. What it calls must be inlined.
 macro_rules! vectorised {
@@ -71,8 +73,6 @@ pub fn flush(x: f32) -> f32 {
 /// `eˣ` for `x ≤ 0`, within a relative 3e-6, and 0 below −50.
 #[inline(always)]
 pub fn exp(x: f32) -> f32 {
-    // Adding this rounds to a whole number, which then stands in the low bits.
-    const ROUNDER: f32 = 12_582_912.0;
     let shifted = x * std::f32::consts::LOG2_E + ROUNDER;
     let r = x - (shifted - ROUNDER) * std::f32::consts::LN_2;
     let series = 1.0

@@ -6,16 +6,21 @@ use super::lanes::{self, vectorised};
 use super::product::{View, add_product};
 use super::{ROWS_PER_TASK, add_parts};
 use crate::Result;
-use crate::backend::candle::Affine;
 use crate::backend::candle::parameter::read;
+use crate::backend::candle::{Affine, Precision};
 use crate::model::Activation;
 
 /// The output and, after a GELU, its slope at each element.
-pub fn forward(x: &[f32], layer: &Affine, activation: Activation) -> Result<(Vec<f32>, Vec<f32>)> {
+pub fn forward(
+    x: &[f32],
+    layer: &Affine,
+    activation: Activation,
+    precision: Precision,
+) -> Result<(Vec<f32>, Vec<f32>)> {
     let (_, inputs) = layer.weight.value().dims2()?;
     let mut y = read(layer.bias.value(), |bias| bias.repeat(x.len() / inputs))?;
     read(layer.weight.value(), |weights| {
-        add_product(&mut y, View::new(x, inputs), View::new(weights, inputs).t());
+        add_product(&mut y, View::new(x, inputs), View::new(weights, inputs).t(), precision);
     })?;
     if activation == Activation::None {
         return Ok((y, Vec::new()));
@@ -35,6 +40,7 @@ pub fn backward(
     (x, slopes): (&[f32], &[f32]),
     layer: &Affine,
     dx: Option<&mut [f32]>,
+    precision: Precision,
 ) -> Result<()> {
     let (outputs, inputs) = layer.weight.value().dims2()?;
     let task = ROWS_PER_TASK * outputs;
@@ -52,9 +58,9 @@ pub fn backward(
     let parts: Vec<_> = dy.par_chunks_mut(task).enumerate().map(bias_part).collect();
     add_parts(&layer.bias, &parts)?;
     let dy = View::new(&dy, outputs);
-    layer.weight.with_gradient(|dw| add_product(dw, dy.t(), View::new(x, inputs)))?;
+    layer.weight.with_gradient(|dw| add_product(dw, dy.t(), View::new(x, inputs), precision))?;
     if let Some(dx) = dx {
-        read(layer.weight.value(), |weights| add_product(dx, dy, View::new(weights, inputs)))?;
+        read(layer.weight.value(), |weights| add_product(dx, dy, View::new(weights, inputs), precision))?;
     }
     Ok(())
 }

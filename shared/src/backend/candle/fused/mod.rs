@@ -4,7 +4,8 @@
 //! Work is split into tasks of a fixed size, so results do not depend on how threads share them.
 
 mod attention;
-
+#[cfg(target_arch = "x86_64")]
+mod halves;
 pub(super) mod lanes;
 mod linear;
 mod norm;
@@ -65,7 +66,12 @@ impl<'a> Fused<'a> {
     /// The steps that led to `output`, if any trained weight did.
     pub fn into_tape(mut self, output: &Rows) -> Option<Tape> {
         self.steps.truncate(output.origin? + 1);
-        Some(Tape { steps: self.steps, batch: self.batch.clone(), config: self.config })
+        Some(Tape {
+            steps: self.steps,
+            batch: self.batch.clone(),
+            config: self.config,
+            precision: self.mode.precision,
+        })
     }
 
     fn mask(&mut self, rate: f32) -> Mask {
@@ -121,7 +127,7 @@ impl Backend for Fused<'_> {
         if let Some(watcher) = &mut self.watcher {
             watcher(&x.values);
         }
-        let (y, slopes) = linear::forward(&x.values, layer, activation)?;
+        let (y, slopes) = linear::forward(&x.values, layer, activation, self.mode.precision)?;
         let step = Step::Linear { x: x.clone(), layer: layer.clone(), slopes };
         Ok(self.record(y, layer.bias.value().elem_count(), x.origin.is_some() || layer.is_trained(), step))
     }

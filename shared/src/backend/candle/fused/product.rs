@@ -3,6 +3,8 @@
 
 use gemm::Parallelism;
 
+use crate::backend::candle::Precision;
+
 /// A matrix whose element `(row, column)` is `values[row × row_step + column × column_step]`.
 #[derive(Clone, Copy)]
 pub struct View<'a> {
@@ -38,8 +40,12 @@ impl<'a> View<'a> {
 }
 
 /// `out += a · b`, on every core. `out` is dense.
-pub fn add_product(out: &mut [f32], a: View, b: View) {
-    multiply(out, b.columns, a, b, true, Parallelism::Rayon(0));
+pub fn add_product(out: &mut [f32], a: View, b: View, precision: Precision) {
+    match precision {
+        #[cfg(target_arch = "x86_64")]
+        Precision::Half if super::halves::pays() => super::halves::add_product(out, a, b),
+        _ => multiply(out, b.columns, a, b, true, Parallelism::Rayon(0)),
+    }
 }
 
 /// `out = a · b`, on this thread. The rows of `out` are `out_step` apart.
@@ -70,8 +76,20 @@ mod tests {
     use super::*;
 
     #[test]
+    fn half_precision_survives_aligned_vectors_of_any_size_and_passes_a_nan_on() {
+        for value in [0.0, 1e-12, -3.0, 1e12, f32::NAN] {
+            let (values, mut out) = (vec![value; 8192], [0.0]);
+            add_product(&mut out, View::new(&values, 8192), View::new(&values, 8192).t(), Precision::Half);
+            let expected = 8192.0 * value * value;
+            assert!(
+                (out[0] - expected).abs() <= 0.01 * expected || (value.is_nan() && out[0].is_nan()),
+                "{value}: {out:?}"
+            );
+        }
+    }
+
+    #[test]
     fn products_match_a_naive_loop_at_awkward_sizes_in_every_orientation() {
-        // Small whole numbers give exact sums.
         let fill = |count: usize, seed: usize| {
             (0..count).map(|i| ((i * i + seed * i) % 13) as f32 - 6.0).collect::<Vec<_>>()
         };
@@ -84,10 +102,12 @@ mod tests {
                     };
                     let cell =
                         |i: usize| 1.0 + (0..k).map(|j| at(a, i / n, j) * at(b, j, i % n)).sum::<f32>();
-
-                    let mut out = vec![1.0; m * n];
-                    add_product(&mut out, a, b);
-                    assert_eq!(out, (0..m * n).map(cell).collect::<Vec<_>>(), "{m}×{k}×{n}");
+                    for (precision, slack) in [(Precision::F32, 0.0), (Precision::Half, 2e-3 * k as f32)] {
+                        let mut out = vec![1.0; m * n];
+                        add_product(&mut out, a, b, precision);
+                        let is_near = |(at, found): (usize, &f32)| (found - cell(at)).abs() <= slack;
+                        assert!(out.iter().enumerate().all(is_near), "{m}×{k}×{n} {precision:?}");
+                    }
                 }
             }
         }

@@ -6,7 +6,7 @@ use super::lanes::add_scaled;
 use super::{Rows, attention, linear, norm};
 use crate::Result;
 use crate::backend::candle::dropout::Mask;
-use crate::backend::candle::{Affine, Tables};
+use crate::backend::candle::{Affine, Precision, Tables};
 use crate::model::{Batch, EncoderConfig, Pooling};
 
 /// The place on the tape of the step that made some rows; `None` if no trained weight went into them.
@@ -25,6 +25,7 @@ pub struct Tape {
     pub(super) steps: Vec<Step>,
     pub(super) batch: Batch,
     pub(super) config: EncoderConfig,
+    pub(super) precision: Precision,
 }
 
 /// The gradient gathered for each step's output; empty until something is added.
@@ -49,7 +50,7 @@ impl Gradients {
 impl Tape {
     /// Adds to the parameters' gradients, given that of the last step's output. Frees memory as it goes.
     pub fn backward(self, output: Vec<f32>) -> Result<()> {
-        let Self { steps, batch, config } = self;
+        let Self { steps, batch, config, precision } = self;
         let mut gradients = Gradients(vec![Vec::new(); steps.len()]);
         gradients.add(steps.len().checked_sub(1), output);
         for (index, step) in steps.into_iter().enumerate().rev() {
@@ -65,7 +66,7 @@ impl Tape {
                 }
                 Step::Linear { x, layer, slopes } => {
                     let dx = gradients.of(x.origin, x.values.len());
-                    linear::backward(dy, (&x.values, &slopes), &layer, dx)?;
+                    linear::backward(dy, (&x.values, &slopes), &layer, dx, precision)?;
                 }
                 Step::Attention { qkv, weights, mask } => {
                     let saved = (Rc::as_ref(&qkv.values).as_slice(), weights.as_slice());
