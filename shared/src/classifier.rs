@@ -3,7 +3,7 @@ use crate::backend::cpu::CpuEngine;
 use crate::backend::reference::PlainHead;
 use crate::bundle::{Bundle, Manifest, StoredHead, text_digest};
 use crate::model::{Sequence, Vectors};
-use crate::text::ngrams::{self, NgramModel};
+use crate::text::ngrams::NgramModel;
 use crate::text::{Normalised, Substance, Tokeniser, UNKNOWN_LANGUAGE, Window, detect_language};
 use crate::verdict::{Corrections, Familiarity, Judge, Signature, explain, suspicion};
 use crate::{Correction, Error, Post, Reading, Result, Span, Verdict, parallel};
@@ -25,7 +25,7 @@ pub struct Classifier {
     cpu: CpuEngine,
     tokeniser: Tokeniser,
     head: StoredHead,
-    ngrams: Option<NgramModel>,
+    ngrams: NgramModel,
     familiarity: Familiarity,
     seen: Vec<u32>,
     judge: Judge,
@@ -205,7 +205,7 @@ impl Classifier {
 
     fn logits(&self, text: &str, vectors: &Vectors) -> Result<Vec<f32>> {
         let network = self.head.forward(&mut PlainHead, vectors.pooled.clone())?;
-        let ngrams = self.ngrams.as_ref().map(|model| model.logits(&ngrams::buckets(text)));
+        let ngrams = self.ngrams.term(text);
         let logits = self.manifest().calibration.apply(&network, ngrams.as_deref());
         if !logits.iter().all(|logit| logit.abs() < 1e30) {
             return Err(Error::Bundle("its weights give scores that are not numbers".into()));
@@ -214,18 +214,20 @@ impl Classifier {
     }
 
     fn reading(&self, original: &str, text: &Normalised, scored: &Scored) -> Reading {
-        let whitened = self.familiarity.whiten(&scored.vectors.probe);
+        let probe = &scored.vectors.probe;
         let has_words = matches!(text.substance, Substance::TooShort | Substance::Enough);
         let prose = if text.prose.contains(char::is_alphabetic) { &text.prose } else { &text.text };
         Reading {
             logits: scored.logits.clone(),
             substance: text.substance,
             language: if has_words { detect_language(prose) } else { UNKNOWN_LANGUAGE }.to_owned(),
-            unfamiliar: self.familiarity.is_far(&whitened),
+            unfamiliar: self.familiarity.distance(probe) > self.familiarity.limit,
             // Bare links all normalise alike, so they are told apart by their original text.
             signature: match text.substance {
-                Substance::Enough => Signature::new(&text.text, whitened),
-                _ => Signature::new(original.trim(), Vec::new()),
+                Substance::Enough => {
+                    Signature::new(&text.text, &self.ngrams.rarity, self.familiarity.centred(probe))
+                }
+                _ => Signature::exact(original.trim()),
             },
         }
     }

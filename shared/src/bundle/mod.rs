@@ -27,7 +27,7 @@ pub struct Bundle<'a> {
     pub tokeniser: &'a str,
     pub encoder: StoredEncoder<'a>,
     pub head: StoredHead,
-    pub ngrams: Option<NgramModel>,
+    pub ngrams: NgramModel,
     pub familiarity: Familiarity,
     /// The sorted [`text_digest`]s of the texts that the model was trained on.
     pub seen: Vec<u32>,

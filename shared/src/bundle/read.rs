@@ -32,7 +32,7 @@ impl<'a> Bundle<'a> {
                 |name, width| norm(&file, name, width),
             )?,
             head: head(&file, &layout.head, config.width, manifest.labels.len())?,
-            ngrams: file.has("ngrams.weights").then(|| ngrams(&file, manifest.labels.len())).transpose()?,
+            ngrams: ngrams(&file, manifest.labels.len())?,
             familiarity: familiarity(&file, config.width)?,
             seen: file.list("seen")?,
             manifest,
@@ -122,8 +122,12 @@ fn head(file: &Reader, layout: &[StepLayout], mut width: usize, labels: usize) -
 }
 
 fn ngrams(file: &Reader, labels: usize) -> Result<NgramModel> {
+    let rarity = file.values("ngrams.rarity", &[BUCKETS])?;
+    if !file.has("ngrams.weights") {
+        return Ok(NgramModel::without_weights(rarity));
+    }
     Ok(NgramModel {
-        rarity: file.values("ngrams.rarity", &[BUCKETS])?,
+        rarity,
         weights: file.values("ngrams.weights", &[BUCKETS, labels - 1])?,
         scales: file.values("ngrams.scales", &[labels - 1])?,
     })

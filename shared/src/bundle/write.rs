@@ -26,8 +26,9 @@ impl Bundle<'_> {
         self.write_embeddings(&mut file);
         let layout =
             Layout { word_bits: self.encoder.embeddings.words.bits, head: self.write_head(&mut file) };
-        if let Some(ngrams) = &self.ngrams {
-            file.list("ngrams.rarity", &ngrams.rarity);
+        let ngrams = &self.ngrams;
+        file.list("ngrams.rarity", &ngrams.rarity);
+        if ngrams.has_weights() {
             file.add("ngrams.weights", &[BUCKETS, ngrams.scales.len()], &ngrams.weights);
             file.list("ngrams.scales", &ngrams.scales);
         }

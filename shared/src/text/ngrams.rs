@@ -71,6 +71,20 @@ pub struct NgramModel {
 }
 
 impl NgramModel {
+    /// Adds nothing to the logits. Corrections still need the rarities.
+    pub fn without_weights(rarity: Vec<u8>) -> Self {
+        Self { rarity, weights: Vec::new(), scales: Vec::new() }
+    }
+
+    pub fn has_weights(&self) -> bool {
+        !self.scales.is_empty()
+    }
+
+    /// A normalised text's logits, if there are weights.
+    pub fn term(&self, text: &str) -> Option<Vec<f32>> {
+        self.has_weights().then(|| self.logits(&buckets(text)))
+    }
+
     /// One logit for each label.
     pub fn logits(&self, buckets: &[u32]) -> Vec<f32> {
         let columns = self.scales.len();

@@ -6,19 +6,23 @@
 use serde::{Deserialize, Serialize};
 
 use super::Reading;
-use crate::backend::reference::{softmax, unit_length};
+use crate::backend::reference::softmax;
 use crate::bundle::{LabelId, Manifest};
 use crate::{Error, Result};
 
 pub const MAX_CORRECTIONS: usize = 10_000;
 
 /// The cosine below which two texts do not affect each other.
-const REACH: f32 = 0.2;
-/// The cosine from which a text counts as a copy.
-const COPY: f32 = 0.9;
+const REACH: f32 = 0.1;
+/// The cosine from which a text counts as the same rumour, and from which as a copy.
+const RELATED: f32 = 0.3;
+const COPY: f32 = 0.85;
 /// The inverse of the regression's penalty.
-const STRENGTH: f32 = 8.0;
-const SWEEPS: usize = 20;
+const STRENGTH: f32 = 250.0;
+/// Bounds what two alike texts with different labels do to their neighbours.
+const MAX_PULL: f32 = 10.0;
+const SWEEPS: usize = 12;
+const NEWTON_STEPS: usize = 8;
 /// The lead, in logits, that a copy's label gets.
 const CERTAIN: f32 = 9.0;
 
@@ -49,30 +53,6 @@ impl Correction {
     }
 }
 
-/// What corrections compare texts by.
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
-pub(crate) struct Signature {
-    /// Equal for texts that normalise alike.
-    digest: u64,
-    direction: Vec<i8>,
-    scale: f32,
-}
-
-impl Signature {
-    pub fn new(text: &str, vector: Vec<f32>) -> Self {
-        let vector = unit_length(vector);
-        let scale = vector.iter().fold(1e-12f32, |largest, value| largest.max(value.abs())) / 127.0;
-        let direction = vector.iter().map(|value| (value / scale).round() as i8).collect();
-        Self { digest: xxhash_rust::xxh3::xxh3_64(text.to_lowercase().as_bytes()), direction, scale }
-    }
-
-    fn cosine(&self, other: &Self) -> f32 {
-        let products =
-            self.direction.iter().zip(&other.direction).map(|(&a, &b)| i32::from(a) * i32::from(b));
-        products.sum::<i32>() as f32 * self.scale * other.scale
-    }
-}
-
 struct Example {
     correction: Correction,
     label: LabelId,
@@ -88,8 +68,23 @@ pub(super) struct Effect<'a> {
     pub logits: Vec<f32>,
     pub nearest: &'a Correction,
     pub is_copy: bool,
-    /// Whether the text is close enough to a correction to set the model's doubts aside.
-    pub vouches: bool,
+    /// Whether it is close to a correction that is not benign.
+    pub is_known_rumour: bool,
+}
+
+impl Example {
+    /// Finds its own pull, given its logits under all the others'.
+    fn settle(&mut self, logits: &[f32]) {
+        for _ in 0..NEWTON_STEPS {
+            let mut pulled = logits.to_vec();
+            add(&mut pulled, &self.pull, 1.0);
+            for (label, (pull, probability)) in self.pull.iter_mut().zip(softmax(&pulled)).enumerate() {
+                let wanted = STRENGTH * (f32::from(label == self.label) - probability);
+                let step = (wanted - *pull) / (1.0 + 2.0 * STRENGTH * probability * (1.0 - probability));
+                *pull = (*pull + step.clamp(-1.0, 1.0)).clamp(-MAX_PULL, MAX_PULL);
+            }
+        }
+    }
 }
 
 fn kernel(cosine: f32) -> f32 {
@@ -128,26 +123,25 @@ impl Corrections {
 
     /// Coordinate ascent on the dual, whose optimum has `pull = STRENGTH × (target − probability)`.
     fn solve(&mut self) {
-        let neighbours: Vec<Vec<(usize, f32)>> = crate::parallel::map(&self.0, |example| {
-            let weights =
-                self.0.iter().map(|other| kernel(example.reading.signature.cosine(&other.reading.signature)));
-            weights.enumerate().filter(|(_, weight)| *weight > 0.0).collect()
+        let numbered: Vec<_> = self.0.iter().enumerate().collect();
+        // The kernel's lower triangle, in bytes so that the most corrections still fit a phone.
+        let weights: Vec<Vec<u8>> = crate::parallel::map(&numbered, |(index, example)| {
+            let weight = |other: &Example| kernel(example.reading.signature.cosine(&other.reading.signature));
+            self.0[..*index].iter().map(|other| (255.0 * weight(other)).round() as u8).collect()
         });
-        for _ in 0..SWEEPS {
-            for (index, near) in neighbours.iter().enumerate() {
-                let mut logits = self.0[index].reading.logits.clone();
-                near.iter().for_each(|&(other, weight)| add(&mut logits, &self.0[other].pull, weight));
-                let example = &mut self.0[index];
-                for (label, (pull, probability)) in example.pull.iter_mut().zip(softmax(&logits)).enumerate()
-                {
-                    let wanted = STRENGTH * (f32::from(label == example.label) - probability);
-                    *pull += (wanted - *pull) / (1.0 + STRENGTH / 2.0);
+        for index in (0..self.0.len()).cycle().take(SWEEPS * self.0.len()) {
+            let mut logits = self.0[index].reading.logits.clone();
+            let later = weights[index + 1..].iter().map(|row| row[index]);
+            for (other, weight) in self.0.iter().zip(weights[index].iter().copied().chain([0]).chain(later)) {
+                if weight > 0 {
+                    add(&mut logits, &other.pull, f32::from(weight) / 255.0);
                 }
             }
+            self.0[index].settle(&logits);
         }
     }
 
-    pub(super) fn effect(&self, reading: &Reading, logits: &[f32]) -> Option<Effect<'_>> {
+    pub(super) fn effect(&self, reading: &Reading, logits: &[f32], benign: LabelId) -> Option<Effect<'_>> {
         let mut logits = logits.to_vec();
         let mut nearest: Option<(&Example, f32)> = None;
         for example in &self.0 {
@@ -165,7 +159,12 @@ impl Corrections {
             logits =
                 (0..logits.len()).map(|label| if label == example.label { CERTAIN } else { 0.0 }).collect();
         }
-        Some(Effect { logits, nearest: &example.correction, is_copy, vouches: is_copy })
+        Some(Effect {
+            logits,
+            nearest: &example.correction,
+            is_copy,
+            is_known_rumour: cosine >= RELATED && example.label != benign,
+        })
     }
 }
 

@@ -37,20 +37,14 @@ impl Familiarity {
         fitted
     }
 
-    /// The vector in coordinates where the training texts form a unit sphere around the origin.
-    pub fn whiten(&self, probe: &[f32]) -> Vec<f32> {
-        let centred: Vec<f32> = probe.iter().zip(&self.mean).map(|(value, mean)| value - mean).collect();
-        (0..centred.len()).map(|i| dot(&self.whitening[i * (i + 1) / 2..][..=i], &centred)).collect()
-    }
-
-    /// Whether a whitened vector lies past the limit.
-    pub fn is_far(&self, whitened: &[f32]) -> bool {
-        dot(whitened, whitened).sqrt() > self.limit
+    pub fn centred(&self, probe: &[f32]) -> Vec<f32> {
+        probe.iter().zip(&self.mean).map(|(value, mean)| value - mean).collect()
     }
 
     pub fn distance(&self, probe: &[f32]) -> f32 {
-        let whitened = self.whiten(probe);
-        dot(&whitened, &whitened).sqrt()
+        let centred = self.centred(probe);
+        let whitened = (0..centred.len()).map(|i| dot(&self.whitening[i * (i + 1) / 2..][..=i], &centred));
+        whitened.map(|value| value * value).sum::<f32>().sqrt()
     }
 }
 

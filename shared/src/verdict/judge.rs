@@ -49,9 +49,13 @@ impl Judge {
         let (mut probabilities, mut label, mut decision) = self.decide(logits.clone(), &reasons);
 
         let mut correction = None;
-        if let Some(effect) = self.corrections.effect(reading, &logits) {
+        if let Some(effect) = self.corrections.effect(reading, &logits, *benign) {
             // Next to a correction, the user's word stands in for what the model never learned.
-            let doubts = if effect.vouches { &[][..] } else { &reasons };
+            let doubts = if effect.is_copy || (effect.is_known_rumour && reasons == [Reason::Unfamiliar]) {
+                &[][..]
+            } else {
+                &reasons
+            };
             let before = (label, decision, probabilities[*benign]);
             (probabilities, label, decision) = self.decide(effect.logits, doubts);
             let moved = (probabilities[*benign] - before.2).abs() >= Corrections::NOTICEABLE;

@@ -5,15 +5,16 @@ pub(crate) mod explain;
 mod familiarity;
 mod judge;
 mod reading;
+mod signature;
 
 use serde::{Deserialize, Serialize, Serializer};
 
-pub(crate) use corrections::Signature;
 pub use corrections::{Correction, Corrections, MAX_CORRECTIONS};
 pub use familiarity::Familiarity;
 pub use judge::{Judge, choose_label};
 pub use reading::Reading;
 pub(crate) use reading::suspicion;
+pub(crate) use signature::Signature;
 
 /// The result for one text. Its JSON form is the same from the command and in JavaScript.
 #[derive(Debug, Clone, PartialEq, Serialize)]

@@ -1,6 +1,6 @@
 use serde::{Deserialize, Serialize};
 
-use super::corrections::Signature;
+use super::Signature;
 use crate::bundle::{LabelId, Manifest};
 use crate::text::Substance;
 use crate::{Error, Result};
