@@ -56,7 +56,7 @@ pub fn run(args: Args) -> Result<()> {
             format!("{} pieces in {} bits", encoder.vocabulary, bundle.encoder.embeddings.words.bits),
         ),
         ("linear layers", format!("{}, of which {wide} are kept wide", bundle.encoder.linears().count())),
-        ("n-gram term", if bundle.ngrams.is_some() { "yes" } else { "no" }.into()),
+        ("n-gram term", if bundle.ngrams.has_weights() { "yes" } else { "no" }.into()),
         ("trained on", format!("{} distinct texts", bundle.seen.len())),
         ("tested in", tested_languages.join(", ")),
         ("prevalence", format!("{:.3}", calibration.prevalence)),

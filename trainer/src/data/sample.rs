@@ -9,6 +9,7 @@ use claimsift_core::text::Substance;
 use rand::SeedableRng;
 use rand::seq::SliceRandom;
 use rand_chacha::ChaCha8Rng;
+use rayon::prelude::*;
 
 use super::split::hold_out;
 use super::{Corpus, Dataset, Example, Sourced};
@@ -27,7 +28,7 @@ impl Corpus {
             Substance::TooShort => !settings.drop_short,
             Substance::Enough => true,
         };
-        let mut rows: Vec<&Sourced> = self.rows.iter().filter(usable).collect();
+        let mut rows: Vec<&Sourced> = self.rows.par_iter().filter(usable).collect();
         if rows.len() < self.rows.len() {
             terminal::warn(format!(
                 "rows left out for having too little text: {}",

@@ -142,7 +142,11 @@ fn manifest(Plan { recipe, data, .. }: &Plan, trained: &Pretrained, tuning: &Tun
     let base_model =
         folder.and_then(|path| path.file_name()?.to_str()).unwrap_or(&recipe.encoder.model).to_owned();
     Manifest {
-        about: About { base_model, ..recipe.about.clone() },
+        about: if recipe.about.base_model.is_empty() {
+            About { base_model, ..recipe.about.clone() }
+        } else {
+            recipe.about.clone()
+        },
         labels: data.labels.iter().map(label).collect(),
         benign: data.benign,
         normaliser: recipe.text,

@@ -81,6 +81,7 @@ pub struct Loss {
     pub contrastive: f64,
     pub temperature: f64,
     pub class_weights: bool,
+    pub smoothing: f64,
     pub extra: f64,
     pub teacher: f64,
 }
@@ -89,6 +90,7 @@ pub struct Loss {
 pub struct Optimiser {
     pub learning_rate: f64,
     pub head_multiplier: f64,
+    pub layer_decay: f64,
     pub betas: [f64; 2],
     pub epsilon: f64,
     pub weight_decay: f64,

@@ -80,7 +80,13 @@ impl Recipe {
         let Self { data, encoder, head, loss, optimiser, schedule, verdict, export, .. } = self;
         let share = |value: f64| (0.0..1.0).contains(&value);
         let dropouts = [encoder.dropout, head.input_dropout, head.hidden_dropout, head.projection_dropout];
-        let rates = [optimiser.learning_rate, optimiser.head_multiplier, optimiser.epsilon, loss.temperature];
+        let rates = [
+            optimiser.learning_rate,
+            optimiser.head_multiplier,
+            optimiser.layer_decay,
+            optimiser.epsilon,
+            loss.temperature,
+        ];
         let weights =
             [loss.classification, loss.contrastive, loss.extra, optimiser.weight_decay, optimiser.clip];
         let rules = [
@@ -104,7 +110,7 @@ impl Recipe {
             ),
             (
                 rates.iter().all(|&value| value > 0.0),
-                "learning_rate, head_multiplier, epsilon and temperature must be above 0",
+                "learning_rate, head_multiplier, layer_decay, epsilon and temperature must be above 0",
             ),
             (
                 weights.iter().all(|&value| value >= 0.0),
@@ -115,8 +121,10 @@ impl Recipe {
                 "batch, accumulate and epochs must be at least 1",
             ),
             (
-                [schedule.warm_up, verdict.unfamiliar_share, export.max_changed].into_iter().all(share),
-                "warm_up, unfamiliar_share and max_changed must be from 0 to under 1",
+                [loss.smoothing, schedule.warm_up, verdict.unfamiliar_share, export.max_changed]
+                    .into_iter()
+                    .all(share),
+                "smoothing, warm_up, unfamiliar_share and max_changed must be from 0 to under 1",
             ),
             ((0.0..=1.0).contains(&loss.teacher), "loss.teacher must be from 0 to 1"),
             (matches!(export.word_bits, 4 | 8), "export.word_bits must be 4 or 8"),

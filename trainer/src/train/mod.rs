@@ -103,9 +103,7 @@ impl<'a> Trainer<'a> {
             {
                 let rate = settings.learning_rate * schedule.factor(done, total, &state.progress.history);
                 unread.push((rate, self.gather_gradients(chosen, done)?));
-                adam.step(done + 1, |p| {
-                    if p.name().starts_with("head.") { rate * settings.head_multiplier } else { rate }
-                })?;
+                adam.step(done + 1, |parameter| rate * self.rate_factor(parameter.name()))?;
                 bar.inc(1);
                 if told.elapsed() > TELL_EVERY && !std::io::stderr().is_terminal() {
                     terminal::tell(format!(
@@ -234,11 +232,19 @@ impl<'a> Trainer<'a> {
     }
 
     fn target(&self, example: &Example) -> Vec<f32> {
-        let weight = self.class_weights[example.label];
-        match &example.target {
-            Some(target) => target.iter().map(|probability| weight * probability).collect(),
-            None => loss::one_hot(Some(example.label), self.class_weights.len(), weight),
+        let (classes, smoothing) = (self.class_weights.len(), self.plan.recipe.loss.smoothing as f32);
+        let target =
+            example.target.clone().unwrap_or_else(|| loss::one_hot(Some(example.label), classes, 1.0));
+        let smoothed = target.into_iter().map(|share| (1.0 - smoothing) * share + smoothing / classes as f32);
+        smoothed.map(|share| self.class_weights[example.label] * share).collect()
+    }
+
+    fn rate_factor(&self, name: &str) -> f64 {
+        let (settings, layers) = (&self.plan.recipe.optimiser, self.network.encoder.config.layers);
+        if name.starts_with("head.") {
+            return settings.head_multiplier;
         }
+        settings.layer_decay.powi(network::layer_of(name).map_or(layers, |layer| layers - 1 - layer) as i32)
     }
 
     fn validate(&self, history: &History, started: Instant) -> Result<EpochRecord> {

@@ -80,9 +80,7 @@ impl Network {
         Self::check(recipe, data)?;
         let first_trained = config.layers.saturating_sub(recipe.encoder.trained_layers);
         let encoder = pretrained.encoder(device, |name| {
-            let layer =
-                name.strip_prefix("layers.").and_then(|rest| rest.split('.').next()?.parse::<usize>().ok());
-            layer.map_or(recipe.encoder.train_embeddings, |layer| layer >= first_trained)
+            layer_of(name).map_or(recipe.encoder.train_embeddings, |layer| layer >= first_trained)
         })?;
         let mut parameters = pretrained::parameters(&encoder);
         parameters.retain(Parameter::is_trained);
@@ -121,7 +119,7 @@ impl Network {
             .transpose()?;
         parameters.extend(maker.made);
 
-        let bf16 = recipe.optimiser.precision == recipe::Precision::Auto && device.is_cuda();
+        let half = recipe.optimiser.precision == recipe::Precision::Auto;
         Ok(Self {
             encoder,
             projection: FloatHead { steps: projection },
@@ -133,7 +131,7 @@ impl Network {
             parameters,
             inference: Mode::inference(
                 if device.is_cpu() { Kernels::Fused } else { Kernels::Stock },
-                if bf16 { Precision::Bf16 } else { Precision::F32 },
+                if half { Precision::Half } else { Precision::F32 },
             ),
             dropout: recipe.encoder.dropout as f32,
             device: device.clone(),
@@ -278,6 +276,11 @@ impl Network {
         }
         Ok(StoredHead { steps })
     }
+}
+
+/// The encoder layer that a parameter belongs to.
+pub fn layer_of(name: &str) -> Option<usize> {
+    name.strip_prefix("layers.")?.split('.').next()?.parse().ok()
 }
 
 pub fn values(parameter: &Parameter) -> Result<Vec<f32>> {

@@ -18,8 +18,13 @@ impl Schedule {
         history.epochs.iter().map(step).collect()
     }
 
+    /// Of two epochs with one score, which few validation texts often give, the lower loss wins.
     pub fn last_was_best(&self, history: &History) -> bool {
-        self.waits(history).last() == Some(&0)
+        let merit = |epoch: &EpochRecord| (self.score(epoch), -epoch.loss);
+        history
+            .epochs
+            .split_last()
+            .is_some_and(|(last, earlier)| earlier.iter().all(|other| merit(last) > merit(other)))
     }
 
     pub fn is_finished(&self, history: &History) -> bool {

@@ -20,11 +20,12 @@ use minimise::{cross_entropy, minimise};
 const FLAG_PRECISION: f64 = 0.88;
 /// `review` starts where this share of the validation positives is caught.
 const REVIEW_RECALL: f64 = 0.9;
-/// Holds calibration near the plain network where validation texts are few.
-const CALIBRATION_PENALTY: f64 = 2.0;
+/// Holds calibration near its start where validation texts are few.
+const WEIGHT_PENALTY: f64 = 2.0;
+const BIAS_PENALTY: f64 = 15.0;
 
 pub struct Tuning {
-    pub ngrams: Option<NgramModel>,
+    pub ngrams: NgramModel,
     pub calibration: Calibration,
     pub thresholds: Thresholds,
     normaliser: Normaliser,
@@ -35,12 +36,17 @@ impl Tuning {
     /// `logits` are the network's for the validation texts.
     pub fn fit(recipe: &Recipe, data: &Dataset, logits: &[Vec<f32>]) -> Self {
         let classes = data.labels.len();
-        let fit =
-            || ngrams::fit(&text_buckets(recipe, &data.train), &labels(&data.train), &vec![1.0; classes]).0;
-        let ngrams = recipe.verdict.ngrams.then(fit);
-        let term =
-            |buckets: &Vec<u32>| ngrams.as_ref().map_or(vec![0.0; classes], |model| model.logits(buckets));
-        let extra: Vec<_> = text_buckets(recipe, &data.validation).iter().map(term).collect();
+        let texts = text_buckets(recipe, &data.train);
+        let (ngrams, intercepts) = match recipe.verdict.ngrams {
+            true => ngrams::fit(&texts, &labels(&data.train), &vec![1.0; classes]),
+            false => (NgramModel::without_weights(ngrams::rarity(&texts)), vec![0.0; classes]),
+        };
+        let term = |example: &Example| {
+            let logits =
+                ngrams.term(&recipe.text.normalise(&example.text).text).unwrap_or(vec![0.0; classes]);
+            logits.iter().zip(&intercepts).map(|(logit, intercept)| logit + intercept).collect()
+        };
+        let extra: Vec<Vec<f32>> = data.validation.iter().map(term).collect();
         let truth = labels(&data.validation);
 
         let mut mix = [vec![1.0, f64::from(recipe.verdict.ngrams)], vec![0.0; classes]].concat();
@@ -50,12 +56,19 @@ impl Tuning {
         let calibration = Calibration {
             network: mix[0] as f32,
             ngrams: mix[1] as f32,
-            bias: mix[2..].iter().map(|&bias| bias as f32).collect(),
+            bias: mix[2..]
+                .iter()
+                .zip(&intercepts)
+                .map(|(&bias, intercept)| bias as f32 + mix[1] as f32 * intercept)
+                .collect(),
             prevalence: truth.iter().filter(|&&label| label != data.benign).count() as f32
                 / truth.len() as f32,
         };
-        let score =
-            |row: usize| 1.0 - softmax(&calibration.apply(&logits[row], Some(&extra[row])))[data.benign];
+        let score = |row: usize| {
+            let term: Vec<f32> =
+                extra[row].iter().zip(&intercepts).map(|(logit, intercept)| logit - intercept).collect();
+            1.0 - softmax(&calibration.apply(&logits[row], Some(&term)))[data.benign]
+        };
         let scored: Vec<_> = (0..truth.len()).map(|row| (score(row), truth[row] != data.benign)).collect();
         let thresholds = thresholds(&precision_recall_curve(&scored), recipe.verdict.threshold);
         Self { ngrams, calibration, thresholds, normaliser: recipe.text, benign: data.benign }
@@ -64,10 +77,7 @@ impl Tuning {
     /// The texts' labels, given some form of the network's logits for them.
     pub fn labels(&self, examples: &[Example], logits: &[Vec<f32>]) -> Vec<LabelId> {
         let label = |(example, logits): (&Example, &Vec<f32>)| {
-            let term = self
-                .ngrams
-                .as_ref()
-                .map(|model| model.logits(&buckets(&self.normaliser.normalise(&example.text).text)));
+            let term = self.ngrams.term(&self.normaliser.normalise(&example.text).text);
             choose_label(
                 &softmax(&self.calibration.apply(logits, term.as_deref())),
                 self.benign,
@@ -89,9 +99,9 @@ fn text_buckets(recipe: &Recipe, examples: &[Example]) -> Vec<Vec<u32>> {
 /// The weights of the network and of the n-grams, then each label's bias.
 fn calibrate(start: &[f64], network: &[Vec<f32>], extra: &[Vec<f32>], truth: &[LabelId]) -> Vec<f64> {
     minimise(start.to_vec(), |mix| {
-        let mut gradient: Vec<f64> =
-            mix.iter().zip(start).map(|(x, start)| CALIBRATION_PENALTY * (x - start)).collect();
-        let mut value = gradient.iter().map(|pull| pull * pull).sum::<f64>() / (2.0 * CALIBRATION_PENALTY);
+        let penalty = |at: usize| if at < 2 { WEIGHT_PENALTY } else { BIAS_PENALTY };
+        let mut gradient: Vec<f64> = (0..mix.len()).map(|at| penalty(at) * (mix[at] - start[at])).collect();
+        let mut value = (0..mix.len()).map(|at| gradient[at] * (mix[at] - start[at]) / 2.0).sum::<f64>();
         for ((network, extra), &label) in network.iter().zip(extra).zip(truth) {
             let terms = |class: usize| (f64::from(network[class]), f64::from(extra[class]));
             let mut logits: Vec<_> =

@@ -8,17 +8,19 @@ use super::minimise::{cross_entropy, minimise};
 /// The weight of the squared norm against the summed cross-entropy.
 const PENALTY: f64 = 0.15;
 
-/// The model and, apart from it, each label's intercept.
-pub fn fit(texts: &[Vec<u32>], labels: &[LabelId], class_weights: &[f32]) -> (NgramModel, Vec<f32>) {
-    let classes = class_weights.len();
+/// Each bucket's inverse document frequency. One that no text has gets 255.
+pub fn rarity(texts: &[Vec<u32>]) -> Vec<u8> {
     let mut counts = vec![0u32; BUCKETS];
     texts.iter().flatten().for_each(|&bucket| counts[bucket as usize] += 1);
     let rarity = |count: u32| ((1.0 + texts.len() as f32) / (1.0 + count as f32)).ln() + 1.0;
-    let rarity: Vec<u8> =
-        counts.iter().map(|&count| (255.0 * rarity(count) / rarity(0)).round() as u8).collect();
+    counts.iter().map(|&count| (255.0 * rarity(count) / rarity(0)).round() as u8).collect()
+}
 
+/// The model and, apart from it, each label's intercept.
+pub fn fit(texts: &[Vec<u32>], labels: &[LabelId], class_weights: &[f32]) -> (NgramModel, Vec<f32>) {
+    let (classes, rarity) = (class_weights.len(), rarity(texts));
     // The unknowns are the intercepts, then a row for each bucket that occurs.
-    let used: Vec<usize> = (0..BUCKETS).filter(|&bucket| counts[bucket] > 0).collect();
+    let used: Vec<usize> = (0..BUCKETS).filter(|&bucket| rarity[bucket] < u8::MAX).collect();
     let start_of = |bucket: u32| (used.partition_point(|&other| other < bucket as usize) + 1) * classes;
     let row = |text: &Vec<u32>| {
         features(text, &rarity).into_iter().map(|(b, v)| (start_of(b) as u32, v)).chain([(0, 1.0)]).collect()
