@@ -1,5 +1,6 @@
-//! The set-up, build, test and packaging commands: `cargo xtask`.
+//! The set-up, build, test, benchmark and packaging commands: `cargo xtask`.
 
+mod bench;
 mod check;
 mod package;
 mod shell;
@@ -20,6 +21,7 @@ Usage: cargo xtask COMMAND
   site [--quick]                 write the static site to dist/
   test                           run every test, the browser's too
   lint                           run the formatters' checks, the linters and the type checker
+  bench [--input FILE] [--help]  measure beside transformers.js, onnxruntime and PyTorch
   package                        write the release archive and the npm tarball to target/package/
 
 Each command installs the tools that it lacks.
@@ -53,6 +55,7 @@ fn run(mut arguments: Vec<&str>) -> Option<Result<()>> {
         (["site"], _) => site::build(effort),
         (["test"], Effort::Full) => check::test(),
         (["lint"], Effort::Full) => check::lint(),
+        (["bench", rest @ ..], Effort::Full) => bench::run(rest),
         (["package"], Effort::Full) => package::write(),
         (["help" | "--help" | "-h"], _) => {
             println!("{USAGE}");

@@ -1,0 +1,89 @@
+"""Runs claimsift and its peers in turns on the same texts. See docs/performance.md."""
+
+import argparse
+import csv
+import json
+import re
+import statistics
+import subprocess
+import tempfile
+from collections.abc import Iterator
+from pathlib import Path
+
+import labelling
+import training
+from huggingface_hub import hf_hub_download
+from rounds import HERE, Comparison, Posts
+
+PEER_MODEL = "Xenova/all-MiniLM-L6-v2"
+PEER_FILES = ["config.json", "tokenizer.json", "tokenizer_config.json"]
+# claimsift would drop these, and the peers would pay for their tokens.
+DROPPED = re.compile(r"https?://\S+|@\w+|(\s#\w+)+\s*$")
+
+
+def read_posts(path: Path) -> Posts:
+    with path.open(newline="", encoding="utf-8-sig") as file:
+        rows = [(row["text"], row["label"]) for row in csv.DictReader(file)]
+    cleaned = [(DROPPED.sub("", DROPPED.sub("", text)), label) for text, label in rows]
+    return [(" ".join(text.split()), label) for text, label in cleaned if text.strip()]
+
+
+def peer_model() -> Path:
+    for name in PEER_FILES:
+        hf_hub_download(PEER_MODEL, name)
+    return Path(hf_hub_download(PEER_MODEL, "onnx/model_quantized.onnx")).parent.parent
+
+
+def in_browser(posts: Posts, rounds: int) -> Iterator[Comparison]:
+    texts = [text for text, _ in posts]
+    job = json.dumps({"texts": texts, "rounds": rounds, "model": str(peer_model())})
+    command = ["node", str(HERE / "browser.js")]
+    output = subprocess.check_output(command, input=job, text=True)
+    return (Comparison(**fields) for fields in json.loads(output))
+
+
+def cell(samples: list[float], unit: str) -> str:
+    middle, low, high = statistics.median(samples), min(samples), max(samples)
+    return f"{middle:.4g} {unit}" + (f" ({low:.4g} to {high:.4g})" * (low < high))
+
+
+def row(found: Comparison) -> str:
+    ours = cell(found.ours, found.unit)
+    if not found.theirs:
+        return f"| {found.work} | {ours} | | | |"
+    ratio = statistics.median(found.theirs) / statistics.median(found.ours)
+    theirs = cell(found.theirs, found.unit)
+    return f"| {found.work} | {ours} | {found.peer} | {theirs} | {ratio:.2f} |"
+
+
+def main() -> None:
+    parts = ["browser", "label", "train", "train-large"]
+    parser = argparse.ArgumentParser("cargo xtask bench", description=__doc__)
+    parser.add_argument("--program", required=True, help=argparse.SUPPRESS)
+    parser.add_argument(
+        "--input",
+        type=Path,
+        default=HERE.parent / "tests/fixtures/toy_train.csv",
+        help="a CSV file with the columns text and label",
+    )
+    parser.add_argument("--only", nargs="+", choices=parts, default=parts)
+    parser.add_argument("--rounds", type=int, default=3)
+    args = parser.parse_args()
+    posts = read_posts(args.input)
+    print("| work | claimsift | peer | its figure | peer ÷ claimsift |")
+    print("|---|---|---|---|---|", flush=True)
+    for part in args.only:
+        with tempfile.TemporaryDirectory() as folder:
+            native = (args.program, posts, args.rounds, Path(folder))
+            if part == "browser":
+                comparisons = in_browser(posts, args.rounds)
+            elif part == "label":
+                comparisons = labelling.compare(*native, peer_model())
+            else:
+                comparisons = training.compare(*native, large=part == "train-large")
+            for comparison in comparisons:
+                print(row(comparison), flush=True)
+
+
+if __name__ == "__main__":
+    main()
