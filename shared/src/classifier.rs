@@ -165,7 +165,9 @@ impl Classifier {
         let Manifest { normaliser, reads_context, .. } = self.manifest();
         let context =
             post.context.filter(|_| *reads_context).map(|context| normaliser.normalise(context).text);
-        (normaliser.normalise(post.text), context.unwrap_or_default())
+        let (mut text, context) = (normaliser.normalise(post.text), context.unwrap_or_default());
+        text.substance = text.substance.with_context(&context);
+        (text, context)
     }
 
     fn windows<'a>(&self, (text, context): Segments<'a>) -> Result<Vec<Window<'a>>> {
@@ -227,6 +229,7 @@ impl Classifier {
                 Substance::Enough => {
                     Signature::new(&text.text, &self.ngrams.rarity, self.familiarity.centred(probe))
                 }
+                Substance::TooShort if !text.text.is_empty() => Signature::exact(&text.text),
                 _ => Signature::exact(original.trim()),
             },
         }

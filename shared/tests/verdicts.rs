@@ -90,6 +90,16 @@ fn a_correction_takes_copies_moves_similar_texts_and_leaves_the_rest() {
 }
 
 #[test]
+fn a_correction_does_not_get_its_denial_flagged() {
+    let mut model = with_limit(f32::MAX);
+    model.set_corrections(vec![correction(WALK, "misinfo")]).unwrap();
+    assert_eq!(judge(&model, &format!("Wow: {WALK}")).decision, Decision::Flag);
+    for denial in ["False:", "It is not true that", "This is a hoax."] {
+        assert_eq!(judge(&model, &format!("{denial} {WALK}")).decision, Decision::Review, "{denial}");
+    }
+}
+
+#[test]
 fn of_two_corrections_of_one_text_the_later_holds() {
     let mut model = tiny();
     for labels in [["misinfo", "nonmisinfo"], ["nonmisinfo", "misinfo"]] {

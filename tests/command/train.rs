@@ -28,6 +28,9 @@ fn a_run_ends_in_a_model_that_has_learned_and_in_its_reports() {
     assert!(scratch.read("run/report.html").contains("word n-grams"));
     assert!(scratch.read("run/metrics.json").contains("labels_changed_by_quantising"));
     assert!(scratch.run(&["inspect", MODEL]).succeeded().stdout.contains("2 layers × 32"));
+    scratch
+        .run(&["export", "run", "--output", "run/checkpoint/state.safetensors"])
+        .failed(2, &["state.safetensors"]);
     scratch.run(&["export", "run", "--output", "again.claimsift"]).succeeded();
     assert!(scratch.bytes("again.claimsift") == scratch.bytes(MODEL));
 }
@@ -118,6 +121,8 @@ fn what_cannot_be_trained_is_refused_before_a_run_begins() {
     train(&scratch, &["--set", "optimizer.learnig_rate=1"])
         .failed(2, &["did you mean optimiser.learning_rate"]);
     train(&scratch, &["--set", "schedule.epochs=many"]).failed(2, &["schedule.epochs"]);
+    train(scratch.write("none.csv", "text\n"), &["--background", "none.csv"]).failed(1, &["none.csv"]);
+    train(&scratch, &["--context-column", "title"]).failed(1, &["title"]);
     train(&scratch, &["--extra-column", "verdict"]).failed(1, &["verdict"]);
     train(&scratch, &["--encoder", "./no/such/folder"]).failed(1, &["no/such/folder"]);
     #[cfg(not(feature = "cuda"))]
@@ -126,8 +131,30 @@ fn what_cannot_be_trained_is_refused_before_a_run_begins() {
 }
 
 #[test]
+fn a_later_file_overrules_an_earlier_one_and_retweets_stay_with_their_source() {
+    let (scratch, posts) = (Scratch::new(), toy_posts());
+    scratch.write("ours.csv", format!("text,label,note,link\n\"{CLAIM}\",nonmisinfo,A film's title,\n"));
+    let retweets: String = posts
+        .lines()
+        .skip(1)
+        .map(|line| match line.strip_prefix('"') {
+            Some(rest) => format!("\"RT @someone: {rest}\n"),
+            None => format!("RT @someone: {line}\n"),
+        })
+        .collect();
+    scratch.write("posts.csv", posts + &retweets);
+    let told = train(&scratch, &["--train", "posts.csv", "--train", "ours.csv", "--background", "posts.csv"])
+        .succeeded()
+        .stderr;
+    assert!(told.contains("another label: 2") && told.contains("179 training and 60 validation"), "{told}");
+    let seen = &scratch.run(&["eval", "-m", MODEL, "-i", &fixture("toy_train.csv"), "--json"]).json()[0];
+    assert_eq!(seen["seen_in_training"], 90);
+}
+
+#[test]
 fn divergence_is_an_error_and_leaves_no_model() {
     let scratch = Scratch::new();
     train(&scratch, &["--set", "optimiser.learning_rate=1e30"]).failed(1, &["diverged"]);
     assert!(!scratch.path(MODEL).exists());
+    train(&scratch, &[]).succeeded();
 }

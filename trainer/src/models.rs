@@ -40,7 +40,7 @@ pub struct ModelArgs {
     pub prevalence: Option<f32>,
 }
 
-fn share(argument: &str) -> Result<f32, &'static str> {
+pub fn share(argument: &str) -> Result<f32, &'static str> {
     let share = argument.parse().ok().filter(|share| *share > 0.0 && *share < 1.0);
     share.ok_or("give a number between 0 and 1, such as 0.01 for 1%")
 }

@@ -1,11 +1,13 @@
 //! From a user's text to what the model reads. The trainer and the browser share all of it.
 
+mod denial;
 mod language;
 pub mod ngrams;
 mod normalise;
 mod tokenise;
 mod vetting;
 
+pub(crate) use denial::denials;
 pub use language::{UNKNOWN_LANGUAGE, detect_language};
 pub use normalise::{Emoji, Hashtags, Normalised, Normaliser, PLACEHOLDERS, Replace, Substance, Word};
 pub use tokenise::{Template, Tokeniser, Window};

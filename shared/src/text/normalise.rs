@@ -80,6 +80,13 @@ pub enum Substance {
     Enough,
 }
 
+impl Substance {
+    /// A bare link has something to judge once its context is known, though too little to flag.
+    pub fn with_context(self, context: &str) -> Self {
+        if self == Self::LinkOnly && !context.trim().is_empty() { Self::TooShort } else { self }
+    }
+}
+
 /// One whitespace-separated word of the original and what became of it, as byte ranges.
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct Word {

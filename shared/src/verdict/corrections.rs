@@ -70,6 +70,8 @@ pub(super) struct Effect<'a> {
     pub is_copy: bool,
     /// Whether it is close to a correction that is not benign.
     pub is_known_rumour: bool,
+    /// Whether it adds a word of denial to the nearest correction.
+    pub may_refute: bool,
 }
 
 impl Example {
@@ -163,6 +165,7 @@ impl Corrections {
             logits,
             nearest: &example.correction,
             is_copy,
+            may_refute: reading.signature.denials & !example.reading.signature.denials != 0,
             is_known_rumour: cosine >= RELATED && example.label != benign,
         })
     }

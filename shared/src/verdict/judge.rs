@@ -58,6 +58,9 @@ impl Judge {
             };
             let before = (label, decision, probabilities[*benign]);
             (probabilities, label, decision) = self.decide(effect.logits, doubts);
+            if effect.may_refute {
+                decision = decision.min(before.1.max(Decision::Review));
+            }
             let moved = (probabilities[*benign] - before.2).abs() >= Corrections::NOTICEABLE;
             if effect.is_copy || moved || (label, decision) != (before.0, before.1) {
                 correction = Some(effect.nearest.clone());

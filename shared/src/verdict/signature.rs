@@ -6,7 +6,7 @@
 use serde::{Deserialize, Serialize};
 
 use crate::backend::reference::unit_length;
-use crate::text::ngrams;
+use crate::text::{denials, ngrams};
 
 /// The n-grams are folded into this many numbers, which blurs a cosine by about 0.03.
 const WIDTH: usize = 1024;
@@ -17,6 +17,7 @@ const MEANING: f32 = 0.2;
 pub(crate) struct Signature {
     /// Equal for texts that normalise alike.
     pub(super) digest: u64,
+    pub(super) denials: u64,
     direction: Vec<i8>,
     scale: f32,
 }
@@ -26,6 +27,7 @@ impl Signature {
     pub fn exact(text: &str) -> Self {
         Self {
             digest: xxhash_rust::xxh3::xxh3_64(text.to_lowercase().as_bytes()),
+            denials: denials(text),
             direction: Vec::new(),
             scale: 0.0,
         }

@@ -8,12 +8,14 @@ use serde_json::json;
 use crate::data::Example;
 use crate::device::DeviceChoice;
 use crate::export::{Exported, export};
-use crate::files::write_whole;
+use crate::files::{refuse_to_replace, write_whole};
 use crate::pretrained::Pretrained;
 use crate::report::{Judged, Run, write_run};
 use crate::terminal;
 use crate::train::checkpoint::{Checkpoint, Plan, State};
 use crate::tuning::baselines;
+
+const FEW_TEXTS: usize = 100;
 
 /// Write a bundle from the best epoch in a run's checkpoint
 #[derive(clap::Args)]
@@ -26,8 +28,8 @@ pub struct Args {
     #[arg(long, value_name = "FILE")]
     output: Option<PathBuf>,
     /// The share of validation labels that quantising may change [default: the recipe's]
-    #[arg(long, value_name = "SHARE")]
-    max_changed: Option<f64>,
+    #[arg(long, value_name = "SHARE", value_parser = crate::models::share)]
+    max_changed: Option<f32>,
     #[arg(long, default_value = "auto")]
     device: DeviceChoice,
 }
@@ -35,7 +37,8 @@ pub struct Args {
 pub fn run(args: Args) -> Result<()> {
     let (device, checkpoint) = (args.device.open()?, Checkpoint::of(&args.run));
     let ((mut plan, pretrained), state) = (checkpoint.load_start()?, checkpoint.load_state()?);
-    plan.recipe.export.max_changed = args.max_changed.unwrap_or(plan.recipe.export.max_changed);
+    plan.recipe.export.max_changed = args.max_changed.map_or(plan.recipe.export.max_changed, f64::from);
+    args.output.iter().try_for_each(|path| refuse_to_replace(path, checkpoint.files()))?;
     match args.output {
         Some(path) => write_bundle(&path, &plan, &pretrained, &state, &device).map(drop),
         None => finish(&args.run, &plan, &pretrained, &state, &device),
@@ -65,6 +68,16 @@ fn write_bundle(
         100.0 * (1.0 - exported.changed),
         exported.wide_layers
     ));
+    if classifier.manifest().thresholds.flag >= 1.0 {
+        terminal::warn(
+            "the model will flag nothing, since no score was right often enough on the validation texts",
+        );
+    }
+    if plan.data.validation.len() < FEW_TEXTS {
+        terminal::warn(format!(
+            "with under {FEW_TEXTS} validation texts, the scores and thresholds are rough"
+        ));
+    }
     Ok((exported, classifier))
 }
 

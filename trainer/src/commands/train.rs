@@ -2,6 +2,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
 use candle_core::Device;
+use claimsift_core::bundle::label_key;
 
 use super::export::finish;
 use crate::data::{Corpus, DataArgs, Teacher};
@@ -104,6 +105,17 @@ fn begin(
     device: &Device,
 ) -> Result<(Plan, Pretrained)> {
     refuse_to_overwrite(&args.out)?;
+    if args.resume {
+        terminal::warn(format!("{} has no checkpoint, so the run starts afresh", args.out.display()));
+    }
+    Network::check(&recipe, corpus.labels.len())?;
+    for name in recipe
+        .labels
+        .keys()
+        .filter(|name| corpus.labels.iter().all(|label| label_key(label) != label_key(name)))
+    {
+        terminal::warn(format!("the recipe describes a label {name:?} that no row has"));
+    }
     let checkpoint = Checkpoint::of(&args.out);
     let encoder = start::load_encoder(&recipe)?;
     std::fs::create_dir_all(checkpoint.folder())
@@ -115,17 +127,20 @@ fn begin(
     }
     let pretrained = start::fit_vocabulary(encoder, &recipe, &data)?;
     let plan = Plan { recipe, seed: args.seed, corpus_digest, data };
-    // A recipe that does not fit the data fails here, before the folder counts as a run.
-    Network::check(&plan.recipe, &plan.data)?;
+
     checkpoint.save_start(&plan, &pretrained)?;
     write_whole(&args.out.join("recipe.toml"), plan.recipe.to_toml()?.as_bytes())?;
     Ok((plan, pretrained))
 }
 
 fn refuse_to_overwrite(out: &Path) -> Result<()> {
-    let ours = ["model.claimsift", "report.html", "metrics.json", "recipe.toml"];
+    let checkpoint = Checkpoint::of(out);
+    // A run that failed before it learned anything leaves only its recipe, which may be replaced.
+    let ours = ["model.claimsift", "report.html", "metrics.json"]
+        .into_iter()
+        .chain((!checkpoint.exists()).then_some("recipe.toml"));
     ensure!(
-        !Checkpoint::of(out).exists() && !ours.iter().any(|name| out.join(name).exists()),
+        !checkpoint.has_progress() && !ours.into_iter().any(|name| out.join(name).exists()),
         "{} already holds a run; go on with it by --resume, or choose another --out",
         out.display()
     );

@@ -8,7 +8,7 @@ mod teacher;
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result, bail, ensure};
 use claimsift_core::Post;
 use claimsift_core::bundle::{LabelId, MAX_LABELS, label_key};
 use claimsift_core::model::Sequence;
@@ -66,7 +66,7 @@ impl Example {
     }
 }
 
-#[derive(Serialize)]
+#[derive(Clone, Serialize)]
 struct Sourced {
     example: Example,
     file: usize,
@@ -98,7 +98,23 @@ pub struct Dataset {
 impl Corpus {
     pub fn read(args: &DataArgs) -> Result<Self> {
         let files: Vec<_> = args.train.iter().chain(&args.validation).collect();
-        let mut tables = files.iter().map(|file| file.read(&args.table)).collect::<Result<Vec<_>>>()?;
+        // One file with the context column is enough, so that corrections can be added as they are.
+        let no_context = TableArgs { context_column: None, ..args.table.clone() };
+        let read = |file: &&LabelledFile| {
+            file.read(&args.table).or_else(|error| match args.table.context_column {
+                Some(_) if file.path != Path::new("-") => file.read(&no_context),
+                _ => Err(error),
+            })
+        };
+        let mut tables = files.iter().map(read).collect::<Result<Vec<_>>>()?;
+        if let Some(name) = args
+            .table
+            .context_column
+            .as_ref()
+            .filter(|_| tables.iter().all(|table| table.columns.context.is_none()))
+        {
+            bail!("{}: no context column {name:?} among {:?}", files[0], tables[0].header);
+        }
         unify_labels(
             tables.iter_mut().flat_map(|table| &mut table.rows).filter_map(|row| row.label.as_mut()),
         );
@@ -124,6 +140,7 @@ impl Corpus {
         let mut corpus =
             Self { labels, benign, extras, rows: Vec::new(), background: Vec::new(), validation: Vec::new() };
         for (index, (table, file)) in tables.iter().zip(&files).enumerate() {
+            ensure!(!table.rows.is_empty(), "{file} has no rows");
             let extra_column = args.extra_column.as_ref().and_then(|name| table.column(name));
             let rows = corpus.sourced(table, index, extra_column).with_context(|| file.to_string())?;
             if index < args.train.len() { &mut corpus.rows } else { &mut corpus.validation }.extend(rows);
@@ -138,6 +155,12 @@ impl Corpus {
                 read_unlabelled(path, &args.table, benign)?.into_iter().enumerate().map(sourced).collect();
         }
         Ok(corpus)
+    }
+
+    /// How many of `others` are among the training rows.
+    pub fn count_copies(&self, others: &[Example]) -> usize {
+        let keys: BTreeSet<_> = self.rows.iter().map(|row| row.example.key()).collect();
+        others.iter().filter(|other| keys.contains(&other.key())).count()
     }
 
     /// Another labelled file, with this corpus's labels.
@@ -188,6 +211,7 @@ pub fn read_unlabelled(path: &Path, args: &TableArgs, label: LabelId) -> Result<
     let own_columns = TableArgs { encoding: args.encoding.clone(), ..TableArgs::default() };
     let table = read_table(path, args, Labels::Ignored)
         .or_else(|_| read_table(path, &own_columns, Labels::Ignored))?;
+    ensure!(table.rows.iter().any(|row| !row.text.trim().is_empty()), "{} has no texts", path.display());
     table
         .rows
         .iter()

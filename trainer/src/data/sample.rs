@@ -5,7 +5,7 @@ use std::path::Path;
 
 use anyhow::{Result, ensure};
 use candle_core::Device;
-use claimsift_core::text::Substance;
+use claimsift_core::text::{Normaliser, Substance};
 use rand::SeedableRng;
 use rand::seq::SliceRandom;
 use rand_chacha::ChaCha8Rng;
@@ -17,88 +17,66 @@ use crate::augment::{BackTranslator, Balanced, balance};
 use crate::recipe::{Balance, Recipe};
 use crate::terminal;
 
+/// A usable row, with its [`Example::key`].
+struct Keyed {
+    row: Sourced,
+    key: String,
+}
+
+impl Example {
+    /// Equal for copies that differ only in links, mentions, trailing hashtags, case, punctuation or a retweet's mark.
+    pub fn key(&self) -> String {
+        let words = |text: &str| {
+            let text = Normaliser::default().normalise(text).text.to_lowercase();
+            let words = text.split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty());
+            words.skip_while(|word| *word == "rt").collect::<Vec<_>>().join(" ")
+        };
+        format!("{}\n{}", words(&self.text), words(self.context.as_deref().unwrap_or_default()))
+    }
+}
+
 impl Corpus {
     /// `journal` is where back-translation keeps its progress.
     pub fn dataset(&self, recipe: &Recipe, seed: u64, device: &Device, journal: &Path) -> Result<Dataset> {
-        let random = &mut ChaCha8Rng::seed_from_u64(seed);
-        let settings = &recipe.data;
-        let cleaned = |example: &Example| recipe.text.normalise(&example.text);
-        let usable = |row: &&Sourced| match cleaned(&row.example).substance {
-            Substance::Empty | Substance::LinkOnly => false,
-            Substance::TooShort => !settings.drop_short,
-            Substance::Enough => true,
-        };
-        let mut rows: Vec<&Sourced> = self.rows.par_iter().filter(usable).collect();
-        if rows.len() < self.rows.len() {
-            terminal::warn(format!(
-                "rows left out for having too little text: {}",
-                self.rows.len() - rows.len()
-            ));
-        }
+        let (random, settings) = (&mut ChaCha8Rng::seed_from_u64(seed), &recipe.data);
+        let mut rows = overrule(usable(&self.rows, recipe, "training"));
+        let mut background = usable(&self.background, recipe, "background");
+        let labelled: HashSet<_> = rows.iter().map(|row| &row.key).collect();
+        background.retain(|row| !labelled.contains(&row.key));
+
         rows.shuffle(random);
         keep_first(&mut rows, settings.cap, |row| (row.file, row.example.label));
-        if settings.balance == Balance::Downsample {
-            let size = |label| rows.iter().filter(|row| row.example.label == label).count();
-            let smallest = (0..self.labels.len()).map(size).min().unwrap_or(0);
-            keep_first(&mut rows, smallest, |row| (0, row.example.label));
+        match settings.balance {
+            Balance::None => {}
+            Balance::Downsample => {
+                let size = |label| rows.iter().filter(|keyed| keyed.row.example.label == label).count();
+                let smallest = (0..self.labels.len()).map(size).min().unwrap_or(0);
+                keep_first(&mut rows, smallest, |row| (0, row.example.label));
+            }
+            Balance::TwiceSmallest => {
+                rows = back_translate(&rows, &settings.translators, seed, device, journal)?
+            }
         }
-        let mut chosen: Vec<(Example, &Sourced)> =
-            rows.iter().map(|&row| (row.example.clone(), row)).collect();
-        if settings.balance == Balance::TwiceSmallest {
-            let translator = match &settings.translators[..] {
-                [there, back] => Some(BackTranslator::load(there, back, device)?),
-                _ => None,
-            };
-            let (texts, labels): (Vec<_>, Vec<_>) =
-                rows.iter().map(|row| (&*row.example.text, row.example.label)).unzip();
-            let example = |Balanced { source, translation }| {
-                let (original, row): &(Example, &Sourced) = &chosen[source];
-                (
-                    Example {
-                        text: translation.unwrap_or_else(|| original.text.clone()),
-                        ..original.clone()
-                    },
-                    *row,
-                )
-            };
-            chosen = balance(&texts, &labels, translator.as_ref(), seed, journal)?
-                .into_iter()
-                .map(example)
-                .collect();
-        }
-        let mut background: Vec<&Sourced> = self.background.iter().filter(usable).collect();
         background.shuffle(random);
         keep_first(&mut background, settings.background, |_| (0, 0));
-        chosen.extend(background.into_iter().map(|row| (row.example.clone(), row)));
+        rows.extend(background);
 
-        let text_key = |example: &Example| format!("text {}", cleaned(example).text.to_lowercase());
-        let mut validation: Vec<Example> = self.validation.iter().map(|row| row.example.clone()).collect();
-        let mut train = Vec::new();
-        if validation.is_empty() {
-            let strata: Vec<_> =
-                chosen.iter().map(|(example, row)| row.file * self.labels.len() + example.label).collect();
+        let (validation, train) = if self.validation.is_empty() {
+            let strata: Vec<_> = rows
+                .iter()
+                .map(|Keyed { row, .. }| row.file * self.labels.len() + row.example.label)
+                .collect();
             let keys: Vec<_> =
-                chosen.iter().map(|(example, row)| vec![text_key(example), row.source.clone()]).collect();
-            for ((example, _), held) in
-                chosen.into_iter().zip(hold_out(&strata, &keys, settings.validation_share, random))
-            {
-                if held { &mut validation } else { &mut train }.push(example);
-            }
+                rows.iter().map(|Keyed { row, key }| vec![key.clone(), row.source.clone()]).collect();
+            let mut held = hold_out(&strata, &keys, settings.validation_share, random).into_iter();
+            rows.into_iter().partition(|_| held.next() == Some(true))
         } else {
-            let (held, count): (HashSet<_>, _) = (validation.iter().map(text_key).collect(), chosen.len());
-            train.extend(
-                chosen
-                    .into_iter()
-                    .map(|(example, _)| example)
-                    .filter(|example| !held.contains(&text_key(example))),
-            );
-            if train.len() < count {
-                terminal::warn(format!(
-                    "training rows left out for being validation texts too: {}",
-                    count - train.len()
-                ));
-            }
-        }
+            let validation = usable(&self.validation, recipe, "validation");
+            let train = apart_from(&validation, rows);
+            (validation, train)
+        };
+        let [train, validation]: [Vec<_>; 2] =
+            [train, validation].map(|side| side.into_iter().map(|keyed| keyed.row.example).collect());
         for (label, name) in self.labels.iter().enumerate() {
             let [learned, checked] =
                 [&train, &validation].map(|side| side.iter().filter(|e| e.label == label).count());
@@ -118,10 +96,75 @@ impl Corpus {
     }
 }
 
+fn warn_left_out(count: usize, what: &str) {
+    if count > 0 {
+        terminal::warn(format!("{what}: {count}"));
+    }
+}
+
+fn usable(rows: &[Sourced], recipe: &Recipe, role: &str) -> Vec<Keyed> {
+    let has_words = |Sourced { example, .. }: &&Sourced| {
+        let substance = recipe.text.normalise(&example.text).substance;
+        match substance.with_context(example.context.as_deref().unwrap_or_default()) {
+            Substance::Empty | Substance::LinkOnly => false,
+            Substance::TooShort => !recipe.data.drop_short,
+            Substance::Enough => true,
+        }
+    };
+    let kept: Vec<_> = rows
+        .par_iter()
+        .filter(has_words)
+        .map(|row| Keyed { key: row.example.key(), row: row.clone() })
+        .collect();
+    warn_left_out(rows.len() - kept.len(), &format!("{role} rows left out for having too little text"));
+    kept
+}
+
+/// Drops a row whose text a later file labels otherwise, as a file of corrections does.
+fn overrule(mut rows: Vec<Keyed>) -> Vec<Keyed> {
+    let last: HashMap<_, _> =
+        rows.iter().map(|Keyed { row, key }| (key.clone(), (row.file, row.example.label))).collect();
+    let count = rows.len();
+    rows.retain(|Keyed { row, key }| last[key].0 == row.file || last[key].1 == row.example.label);
+    warn_left_out(count - rows.len(), "rows left out because a later file gives their text another label");
+    rows
+}
+
+/// The rows that are neither validation texts nor translations to or from one.
+fn apart_from(validation: &[Keyed], mut rows: Vec<Keyed>) -> Vec<Keyed> {
+    let (held, count): (HashSet<_>, _) = (validation.iter().map(|row| &row.key).collect(), rows.len());
+    let sources: HashSet<_> =
+        rows.iter().filter(|row| held.contains(&row.key)).map(|keyed| keyed.row.source.clone()).collect();
+    rows.retain(|keyed| !sources.contains(&keyed.row.source));
+    warn_left_out(count - rows.len(), "training rows left out for being validation texts too");
+    rows
+}
+
+fn back_translate(
+    rows: &[Keyed],
+    models: &[String],
+    seed: u64,
+    device: &Device,
+    journal: &Path,
+) -> Result<Vec<Keyed>> {
+    let translator = match models {
+        [there, back] => Some(BackTranslator::load(there, back, device)?),
+        _ => None,
+    };
+    let (texts, labels): (Vec<_>, Vec<_>) =
+        rows.iter().map(|Keyed { row, .. }| (&*row.example.text, row.example.label)).unzip();
+    let keyed = |Balanced { source, translation }| {
+        let mut row = rows[source].row.clone();
+        row.example.text = translation.unwrap_or(row.example.text);
+        Keyed { key: row.example.key(), row }
+    };
+    Ok(balance(&texts, &labels, translator.as_ref(), seed, journal)?.into_iter().map(keyed).collect())
+}
+
 /// Keeps the first `limit` rows of each kind; a limit of 0 keeps all.
-fn keep_first(rows: &mut Vec<&Sourced>, limit: usize, kind: impl Fn(&Sourced) -> (usize, usize)) {
+fn keep_first(rows: &mut Vec<Keyed>, limit: usize, kind: impl Fn(&Sourced) -> (usize, usize)) {
     let mut counts = HashMap::new();
-    rows.retain(|row| {
-        limit == 0 || *counts.entry(kind(row)).and_modify(|count| *count += 1).or_insert(1) <= limit
+    rows.retain(|keyed| {
+        limit == 0 || *counts.entry(kind(&keyed.row)).and_modify(|count| *count += 1).or_insert(1) <= limit
     });
 }

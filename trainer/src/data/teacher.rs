@@ -38,11 +38,10 @@ impl Teacher {
             "the teacher was trained on all validation texts of a label; use the teacher's files and --seed, or give --validation"
         );
 
-        let key = |example: &Example| normaliser.normalise(&example.text).text.to_lowercase();
         let mut known: std::collections::HashSet<_> =
-            data.train.iter().chain(&data.validation).map(key).collect();
+            data.train.iter().chain(&data.validation).map(Example::key).collect();
         let is_new = |e: &&Example| {
-            normaliser.normalise(&e.text).substance == Substance::Enough && known.insert(key(e))
+            normaliser.normalise(&e.text).substance == Substance::Enough && known.insert(e.key())
         };
         let labelled = data.train.len();
         data.train.extend(self.unlabelled.iter().filter(is_new).cloned());

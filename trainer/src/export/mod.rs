@@ -17,9 +17,10 @@ use claimsift_core::model::{Sequence, Vectors};
 use claimsift_core::text::detect_language;
 use claimsift_core::verdict::Familiarity;
 
-use crate::data::sequences;
+use crate::data::{Dataset, sequences};
 use crate::pretrained::Pretrained;
-use crate::recipe::Precision;
+use crate::recipe::{Precision, Recipe};
+use crate::terminal;
 use crate::train::checkpoint::{Plan, Tensors};
 use crate::train::network::{Network, stored_norm, values};
 use crate::tuning::Tuning;
@@ -28,7 +29,7 @@ use quantise::Forms;
 /// Training texts that guide quantising, and that the summary of familiar texts is made from.
 const GUIDING_TEXTS: usize = 200;
 const SUMMARISED_TEXTS: usize = 3000;
-/// A language counts as tested with this many validation texts, or with half of them all.
+/// A language counts as tested with this many validation texts, or with half as many as the commonest.
 const TESTED_TEXTS: usize = 50;
 
 pub struct Exported {
@@ -92,7 +93,9 @@ pub fn export(plan: &Plan, pretrained: &Pretrained, weights: &Tensors, device: &
     let head = network.stored_head()?;
     let damages =
         || forms.iter().zip(&inputs).map(|(forms, inputs)| forms.damage(inputs, float.config)).collect();
-    let (wide, changed) = widen::widen(recipe.export.max_changed, damages, |wide| {
+    // Among few texts, one near tie is no sign of damage.
+    let limit = recipe.export.max_changed.max(1.0 / validation.len() as f64);
+    let (wide, changed) = widen::widen(limit, damages, |wide| {
         let logits = encode(stored(wide)?, &validation)?
             .into_iter()
             .map(|vectors| head.forward(&mut PlainHead, vectors.pooled));
@@ -124,6 +127,26 @@ fn encode(encoder: StoredEncoder, sequences: &[Sequence]) -> Result<Vec<Vectors>
     Ok(pollster::block_on(CpuEngine::new(encoder).encode(sequences))?)
 }
 
+fn tested_languages(recipe: &Recipe, data: &Dataset) -> Vec<String> {
+    let mut counts = BTreeMap::<_, usize>::new();
+    for example in &data.validation {
+        *counts.entry(detect_language(&recipe.text.normalise(&example.text).prose)).or_default() += 1;
+    }
+    let needed = counts.values().max().map_or(0, |most| TESTED_TEXTS.min(most.div_ceil(2)));
+    for (language, count) in
+        counts.iter().filter(|&(_, &count)| count < needed && 10 * count >= data.validation.len())
+    {
+        terminal::warn(format!(
+            "texts in {language:?} will never be flagged: it has {count} validation texts, and needs {needed}"
+        ));
+    }
+    counts
+        .into_iter()
+        .filter(|(_, count)| *count >= needed)
+        .map(|(language, _)| language.to_owned())
+        .collect()
+}
+
 fn manifest(Plan { recipe, data, .. }: &Plan, trained: &Pretrained, tuning: &Tuning) -> Manifest {
     let label = |name: &String| {
         let wording = recipe.labels.iter().find(|(key, _)| label_key(key) == label_key(name));
@@ -131,11 +154,6 @@ fn manifest(Plan { recipe, data, .. }: &Plan, trained: &Pretrained, tuning: &Tun
         let display = if wording.display.is_empty() { name.clone() } else { wording.display };
         Label { name: name.clone(), display, description: wording.description }
     };
-    let mut languages = BTreeMap::<_, usize>::new();
-    for example in &data.validation {
-        *languages.entry(detect_language(&recipe.text.normalise(&example.text).prose)).or_default() += 1;
-    }
-    languages.retain(|_, count| *count >= TESTED_TEXTS.min(data.validation.len() / 2));
     // A folder's full path would give away the trainer's user name with every copy of the bundle.
     let folder =
         Some(std::path::Path::new(&recipe.encoder.model)).filter(|path| path.is_absolute() || path.is_dir());
@@ -154,7 +172,7 @@ fn manifest(Plan { recipe, data, .. }: &Plan, trained: &Pretrained, tuning: &Tun
         encoder: trained.description.config,
         calibration: tuning.calibration.clone(),
         thresholds: tuning.thresholds,
-        tested_languages: languages.into_keys().map(str::to_owned).collect(),
+        tested_languages: tested_languages(recipe, data),
         reads_context: data.train.iter().any(|example| example.context.is_some()),
     }
 }

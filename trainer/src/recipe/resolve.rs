@@ -126,6 +126,10 @@ impl Recipe {
                     .all(share),
                 "smoothing, warm_up, unfamiliar_share and max_changed must be from 0 to under 1",
             ),
+            (
+                loss.classification + loss.contrastive > 0.0,
+                "loss.classification or loss.contrastive must be above 0",
+            ),
             ((0.0..=1.0).contains(&loss.teacher), "loss.teacher must be from 0 to 1"),
             (matches!(export.word_bits, 4 | 8), "export.word_bits must be 4 or 8"),
         ];
@@ -139,7 +143,13 @@ fn slot<'a>(values: &'a mut Table, key: &str) -> Result<&'a mut Value> {
         return Err(unknown(values, key));
     }
     let entries = values[section].as_table_mut().context("a recipe's sections are tables")?;
-    Ok(entries.entry(name).or_insert(Table::new().into()))
+    match name.rsplit_once('.').filter(|(_, field)| ["display", "description"].contains(field)) {
+        Some((label, field)) => {
+            let wording = entries.entry(label).or_insert(Table::new().into()).as_table_mut();
+            Ok(wording.context("a label's wording is a table")?.entry(field).or_insert("".into()))
+        }
+        None => Ok(entries.entry(name).or_insert(Table::new().into())),
+    }
 }
 
 fn unknown(values: &Table, key: &str) -> anyhow::Error {

@@ -58,8 +58,20 @@ impl Checkpoint {
         &self.0
     }
 
+    pub fn files(&self) -> [PathBuf; 2] {
+        ["start", "state"].map(|name| self.file(name))
+    }
+
     pub fn exists(&self) -> bool {
-        self.0.join("start.safetensors").exists()
+        self.file("start").exists()
+    }
+
+    pub fn has_progress(&self) -> bool {
+        self.file("state").exists()
+    }
+
+    fn file(&self, name: &str) -> PathBuf {
+        self.0.join(format!("{name}.safetensors"))
     }
 
     pub fn save_start(&self, plan: &Plan, encoder: &Pretrained) -> Result<()> {
@@ -77,7 +89,7 @@ impl Checkpoint {
     }
 
     pub fn load_state(&self) -> Result<State> {
-        if !self.0.join("state.safetensors").exists() {
+        if !self.has_progress() {
             return Ok(State::default());
         }
         let (progress, tensors) = self.load("state")?;
@@ -94,14 +106,11 @@ impl Checkpoint {
     fn save(&self, name: &str, record: &impl Serialize, mut tensors: Tensors) -> Result<()> {
         tensors.insert(RECORD.into(), Tensor::new(serde_json::to_vec(record)?, &Device::Cpu)?);
         let version = HashMap::from([("format_version".to_owned(), FORMAT_VERSION.to_string())]);
-        write_whole(
-            &self.0.join(format!("{name}.safetensors")),
-            &safetensors::serialize(&tensors, Some(version))?,
-        )
+        write_whole(&self.file(name), &safetensors::serialize(&tensors, Some(version))?)
     }
 
     fn load<T: DeserializeOwned>(&self, name: &str) -> Result<(T, Tensors)> {
-        let path = self.0.join(format!("{name}.safetensors"));
+        let path = self.file(name);
         let load = || {
             let bytes = std::fs::read(&path)?;
             let (_, header) = safetensors::SafeTensors::read_metadata(&bytes)?;

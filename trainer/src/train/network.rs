@@ -60,8 +60,7 @@ impl From<Vec<Sequence>> for Inputs {
 }
 
 impl Network {
-    pub fn check(recipe: &Recipe, data: &Dataset) -> Result<()> {
-        let labels = data.labels.len();
+    pub fn check(recipe: &Recipe, labels: usize) -> Result<()> {
         ensure!(
             !recipe.head.sigmoid || labels == 2,
             "head.sigmoid needs two labels, not {labels}; add --set head.sigmoid=false"
@@ -77,7 +76,7 @@ impl Network {
         device: &Device,
     ) -> Result<Self> {
         let (config, head, labels) = (pretrained.description.config, &recipe.head, data.labels.len());
-        Self::check(recipe, data)?;
+        Self::check(recipe, labels)?;
         let first_trained = config.layers.saturating_sub(recipe.encoder.trained_layers);
         let encoder = pretrained.encoder(device, |name| {
             layer_of(name).map_or(recipe.encoder.train_embeddings, |layer| layer >= first_trained)

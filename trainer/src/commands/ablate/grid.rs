@@ -34,10 +34,17 @@ fn split(text: &str, separator: char) -> Vec<&str> {
 }
 
 /// Every combination of one choice from each axis.
-pub fn cases(axes: &[Axis]) -> Vec<Vec<String>> {
-    axes.iter().fold(vec![Vec::new()], |cases, Axis(choices)| {
+pub fn cases(axes: &[Axis]) -> Result<Vec<Vec<String>>, String> {
+    let mut keys = std::collections::HashSet::new();
+    let settings = axes.iter().flat_map(|Axis(choices)| &choices[0]);
+    if let Some((key, _)) =
+        settings.filter_map(|setting| setting.split_once('=')).find(|(key, _)| !keys.insert(*key))
+    {
+        return Err(format!("{key} is varied twice; list its values in one --vary"));
+    }
+    Ok(axes.iter().fold(vec![Vec::new()], |cases, Axis(choices)| {
         cases.iter().flat_map(|case| choices.iter().map(move |choice| [&case[..], choice].concat())).collect()
-    })
+    }))
 }
 
 #[cfg(test)]
@@ -47,7 +54,7 @@ mod tests {
     #[test]
     fn axes_multiply_and_joined_keys_move_together() {
         let axes = ["a:b=0:1, 1:0", "c=[1,2],[]"].map(|axis| axis.parse().unwrap());
-        let joined: Vec<_> = cases(&axes).iter().map(|case| case.join(" ")).collect();
+        let joined: Vec<_> = cases(&axes).unwrap().iter().map(|case| case.join(" ")).collect();
         assert_eq!(joined, ["a=0 b=1 c=[1,2]", "a=0 b=1 c=[]", "a=1 b=0 c=[1,2]", "a=1 b=0 c=[]"]);
     }
 

@@ -3,6 +3,7 @@
 mod grid;
 mod summary;
 
+use std::collections::BTreeSet;
 use std::path::PathBuf;
 
 use anyhow::{Context, Result, ensure};
@@ -11,6 +12,7 @@ use candle_core::Device;
 use crate::data::{Corpus, DataArgs, Example};
 use crate::device::DeviceChoice;
 use crate::files::{LabelledFile, write_whole};
+use crate::hub::Source;
 use crate::metrics::Confusion;
 use crate::pretrained::Pretrained;
 use crate::recipe::{Recipe, RecipeArgs};
@@ -52,10 +54,19 @@ pub struct Args {
 }
 
 pub fn run(args: Args) -> Result<()> {
-    let settings = grid::cases(&args.vary);
+    let settings = grid::cases(&args.vary).map_err(super::Usage::error)?;
     let recipes = settings.iter().map(|case| args.recipe.resolve(case)).collect::<Result<Vec<_>>>()?;
     let (device, corpus) = (args.device.open()?, Corpus::read(&args.data)?);
     let test = args.test.as_ref().map(|file| corpus.read_test(file, &args.data.table)).transpose()?;
+    recipes.iter().try_for_each(|recipe| Network::check(recipe, corpus.labels.len()))?;
+    for encoder in BTreeSet::from_iter(recipes.iter().map(|recipe| &recipe.encoder.model)) {
+        Source::new(encoder)?.file("config.json")?;
+    }
+    if let seen @ 1.. = corpus.count_copies(test.as_deref().unwrap_or_default()) {
+        terminal::warn(format!(
+            "{seen} test texts are in the training files, so the test scores are too good"
+        ));
+    }
     let scratch = tempfile::tempdir()?;
     let folder = args.out.as_deref().unwrap_or(scratch.path());
     let results = folder.join("ablation.json");
@@ -89,10 +100,11 @@ pub fn run(args: Args) -> Result<()> {
             settings,
             scores: splits.flat_map(|(split, runs)| spreads(split, runs, corpus.benign)).collect(),
         });
+        print!("{}", summary::markdown_for_last(&cases));
         write_whole(&results, &serde_json::to_vec_pretty(&cases)?)?;
         shared = Some(current);
     }
-    print!("{}", summary::markdown(&cases));
+
     Ok(())
 }
 

@@ -37,16 +37,13 @@ pub fn spreads(split: &'static str, runs: &[Confusion], benign: LabelId) -> [Spr
     ]
 }
 
-pub fn markdown(cases: &[Case]) -> String {
-    let row = |first: &str, cells: Vec<String>| format!("| {first} | {} |\n", cells.join(" | "));
-    let columns = cases.first().map_or(&[][..], |case| &case.scores);
-    let mut table = row("settings", columns.iter().map(|s| format!("{} {}", s.split, s.measure)).collect());
-    table += &row("---", vec!["---".into(); columns.len()]);
-    for Case { settings, scores } in cases {
-        table += &row(
-            &one_line(&settings.join(" ")),
-            scores.iter().map(|s| format!("{:.3} ± {:.3}", s.mean, s.deviation)).collect(),
-        );
-    }
-    table
+/// The last case's row of the table, under the header if it is the first.
+pub fn markdown_for_last(cases: &[Case]) -> String {
+    let Some(Case { settings, scores }) = cases.last() else { return String::new() };
+    let row = |first: &str, cell: fn(&Spread) -> String| {
+        format!("| {first} | {} |\n", Vec::from_iter(scores.iter().map(cell)).join(" | "))
+    };
+    let header = row("settings", |s| format!("{} {}", s.split, s.measure)) + &row("---", |_| "---".into());
+    let own = row(&one_line(&settings.join(" ")), |s| format!("{:.3} ± {:.3}", s.mean, s.deviation));
+    if cases.len() == 1 { header + &own } else { own }
 }
