@@ -18,7 +18,8 @@ use minimise::{cross_entropy, minimise};
 
 /// `flag` starts where it is right this often on the validation texts.
 const FLAG_PRECISION: f64 = 0.88;
-/// `review` starts where this share of the validation positives is caught.
+/// `review` starts where this share of the validation positives is caught, but not under half the
+/// label's cut: a few mislabelled positives would otherwise send most texts to review.
 const REVIEW_RECALL: f64 = 0.9;
 /// Holds calibration near its start where validation texts are few.
 const WEIGHT_PENALTY: f64 = 2.0;
@@ -125,7 +126,7 @@ fn thresholds(curve: &[CurvePoint], rule: Threshold) -> Thresholds {
     let middle = label.unwrap_or(0.5);
     let flag = curve.iter().rposition(|point| point.scores.precision >= FLAG_PRECISION).map_or(1.0, below);
     let review = curve.iter().position(|point| point.scores.recall >= REVIEW_RECALL).map_or(0.0, below);
-    Thresholds { label, flag: flag.max(middle), review: review.min(middle) }
+    Thresholds { label, flag: flag.max(middle), review: review.clamp(middle / 2.0, middle) }
 }
 
 /// What the majority class and a word n-gram model answer for the validation texts.
