@@ -11,6 +11,8 @@ import { ClaimsiftError, type LoadOptions, type ModelInfo, type Progress } from 
 /** Resolves once the engine has verified and loaded the bytes. */
 type Open = (model: ArrayBuffer) => Promise<Opened>;
 
+const BLOB_DELAY_MS = 100;
+
 export interface Obtained {
   info: ModelInfo;
   /** For starting more workers. A browser holds a blob outside the page's memory. */
@@ -111,8 +113,8 @@ async function fromAddress(address: Address, fetching: Fetching, open: Open): Pr
   return obtained(opened, (file) => keepCached(url, file, checksum));
 }
 
-/** Making the blob copies the model, so it waits until a first text can be on its way to the worker. */
+/** Making and storing the blob copies the model, which would hold up a first label. */
 function obtained({ info, bytes }: Opened, store: (file: Blob) => boolean | Promise<boolean>): Obtained {
-  const file = new Promise((resolve) => setTimeout(resolve)).then(() => new Blob([bytes]));
+  const file = new Promise((resolve) => setTimeout(resolve, BLOB_DELAY_MS)).then(() => new Blob([bytes]));
   return { info, file, stored: file.then(store) };
 }

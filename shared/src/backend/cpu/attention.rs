@@ -6,7 +6,7 @@ use bytemuck::{cast_slice, pod_read_unaligned};
 
 use super::approximate::exponentials;
 use super::rows::{Buffer, Rows};
-use super::tile::{Layout, Tile};
+use super::tile::{Layout, Product, Tile};
 use super::vector::Vector;
 
 /// Keys, or columns of the values, in a tile. It divides every number of lanes.
@@ -89,7 +89,7 @@ impl<V: Vector> Head<'_, V> {
             let mut tile =
                 Tile::<V, BLOCKS>::new(Layout { columns: TILE, step_stride: V::LANES, column_stride: 1 });
             let keys = self.part(key, 1, self.columns.start);
-            tile.accumulate::<false>(queries, 3 * self.width, keys, self.columns.len());
+            tile.accumulate(Product::Float, queries, 3 * self.width, keys, self.columns.len());
             for (row, sums) in tile.sums.iter().enumerate() {
                 logits[row * self.keys.len() + key - self.keys.start..][..TILE]
                     .copy_from_slice(&sums[..TILE]);
@@ -113,7 +113,7 @@ impl<V: Vector> Head<'_, V> {
         while key < self.span.end {
             let in_block = (V::LANES - key % V::LANES).min(self.span.end - key);
             let weights = &weights[key - self.keys.start..];
-            tile.accumulate::<false>(weights, self.keys.len(), self.part(key, 2, column), in_block);
+            tile.accumulate(Product::Float, weights, self.keys.len(), self.part(key, 2, column), in_block);
             key += in_block;
         }
         for (row, (sums, &total)) in tile.sums.iter().zip(totals).enumerate() {

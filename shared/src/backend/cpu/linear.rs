@@ -7,7 +7,8 @@ use super::approximate::gelu;
 use super::pack::{PackedLinear, PackedWeights};
 use super::quantise::{Tokens, quantise, words};
 use super::rows::{Buffer, Rows};
-use super::tile::{Layout, Tile};
+use super::runs::{self, CheckWeights, RUN_STEPS};
+use super::tile::{Layout, Product, Tile};
 use super::vector::Vector;
 use crate::model::Activation;
 
@@ -35,7 +36,7 @@ fn multiply_strip<V: Vector>(x: &[V], width: usize, layer: &PackedLinear, out: &
     let mut tokens = [Tokens { scale: V::zeroed(), start: V::zeroed() }; STRIP_TOKENS / 4];
     let tokens = &mut tokens[..x.len() / width];
     match &layer.weights {
-        PackedWeights::Narrow { words: weights, evening } => {
+        PackedWeights::Narrow { words: weights, evening, check } => {
             let depth = evening.len() * words::<V>();
             let mut levels = Buffer::new(tokens.len() * depth);
             for ((x, levels), tokens) in x.chunks(width).zip(levels.chunks_mut(depth)).zip(&mut *tokens) {
@@ -44,7 +45,10 @@ fn multiply_strip<V: Vector>(x: &[V], width: usize, layer: &PackedLinear, out: &
                     || quantise(x, evening, levels),
                 );
             }
-            let strip = Strip::<V, true> { x: &levels, depth, tokens, layer };
+            let mut strip = Strip::<V, NARROW> { x: &levels, depth, tokens, layer, starts: &[] };
+            if const { V::SHORT_SUMS } {
+                return strip.multiply_in_runs(weights, check, out);
+            }
             let mut widened = Buffer::new(if V::WIDENS { depth * V::PANEL } else { 0 });
             for (index, panel) in weights.chunks(evening.len() * V::PANEL).enumerate() {
                 let panel = if V::WIDENS { widen_bytes(panel, &mut widened) } else { panel };
@@ -52,7 +56,7 @@ fn multiply_strip<V: Vector>(x: &[V], width: usize, layer: &PackedLinear, out: &
             }
         }
         PackedWeights::Wide(weights) => {
-            let strip = Strip::<V, false> { x, depth: width, tokens, layer };
+            let mut strip = Strip::<V, FLOAT> { x, depth: width, tokens, layer, starts: &[] };
             let mut widened = Buffer::new(width * V::PANEL);
             for (index, panel) in weights.chunks(width * V::PANEL).enumerate() {
                 let panel = V::run(
@@ -86,17 +90,43 @@ fn widen_floats<'a>(panel: &[f16], widened: &'a mut [f32]) -> &'a [f32] {
     widened
 }
 
-/// Blocks of `depth` vectors each: levels if `NARROW`, or else floats.
-struct Strip<'a, V, const NARROW: bool> {
+const FLOAT: u8 = Product::Float as u8;
+const NARROW: u8 = Product::Narrow as u8;
+const SHORT: u8 = Product::Short as u8;
+
+/// Blocks of `depth` vectors each: floats for a `FLOAT` product, or else levels.
+struct Strip<'a, V, const PRODUCT: u8> {
     x: &'a [V],
     depth: usize,
-    tokens: &'a [Tokens<V>],
+    /// In a `SHORT` product, each `start` gathers the checksum instead.
+    tokens: &'a mut [Tokens<V>],
     layer: &'a PackedLinear,
+    /// For a `SHORT` product, where each run starts.
+    starts: &'a [V],
 }
 
-impl<V: Vector, const NARROW: bool> Strip<'_, V, NARROW> {
+impl<V: Vector> Strip<'_, V, NARROW> {
+    fn multiply_in_runs(&mut self, weights: &[u32], check: &CheckWeights, out: &mut [V]) {
+        let Self { x, depth, layer, .. } = *self;
+        let (mut starts, mut checked) = (Vec::new(), self.tokens.to_vec());
+        for (levels, tokens) in x.chunks(depth).zip(&mut checked) {
+            tokens.start = V::run(
+                #[inline(always)]
+                || runs::prepare(levels, check, &mut starts),
+            );
+        }
+        let panels = || (0..).step_by(V::PANEL).zip(cast_slice(weights).chunks(depth * V::PANEL));
+        let mut strip = Strip::<V, SHORT> { x, depth, tokens: &mut checked, layer, starts: &starts };
+        panels().for_each(|(first, panel)| strip.multiply_panel(first, panel, out));
+        if checked.iter().any(|tokens| bytemuck::bytes_of(&tokens.start).iter().any(|&byte| byte != 0)) {
+            panels().for_each(|(first, panel)| self.multiply_panel(first, panel, out));
+        }
+    }
+}
+
+impl<V: Vector, const PRODUCT: u8> Strip<'_, V, PRODUCT> {
     /// Computes the outputs from `first` on, whose weights are `panel`, for every block.
-    fn multiply_panel(&self, first: usize, panel: &[f32], out: &mut [V]) {
+    fn multiply_panel(&mut self, first: usize, panel: &[f32], out: &mut [V]) {
         for block in (0..self.tokens.len()).step_by(V::TILE_BLOCKS) {
             match self.tokens.len() - block {
                 4.. if const { V::TILE_BLOCKS >= 4 } => self.tile::<4>(block, first, panel, out),
@@ -108,27 +138,40 @@ impl<V: Vector, const NARROW: bool> Strip<'_, V, NARROW> {
     }
 
     #[inline(always)]
-    fn tile<const BLOCKS: usize>(&self, block: usize, first: usize, panel: &[f32], out: &mut [V]) {
+    fn tile<const BLOCKS: usize>(&mut self, block: usize, first: usize, panel: &[f32], out: &mut [V]) {
         V::run(
             #[inline(always)]
             || {
-                let tokens = &self.tokens[block..][..BLOCKS];
-                let mut tile = Tile::<V, BLOCKS>::new(Layout {
-                    columns: V::PANEL,
-                    step_stride: V::PANEL,
-                    column_stride: 1,
-                });
-                for (sums, tokens) in tile.sums.iter_mut().zip(tokens) {
-                    *sums = [tokens.start; _];
+                let tokens = &mut self.tokens[block..][..BLOCKS];
+                let (mut tile, x) =
+                    (Tile::<V, BLOCKS>::new(Layout::of_panel::<V>()), &self.x[block * self.depth..]);
+                if PRODUCT == SHORT {
+                    let starts = &self.starts[block * self.depth.div_ceil(RUN_STEPS)..];
+                    runs::accumulate(&mut tile, (x, starts), panel, self.depth);
+                } else {
+                    for (sums, tokens) in tile.sums.iter_mut().zip(&*tokens) {
+                        *sums = [tokens.start; _];
+                    }
+                    tile.accumulate(
+                        if PRODUCT == NARROW { Product::Narrow } else { Product::Float },
+                        x,
+                        self.depth,
+                        panel,
+                        self.depth,
+                    );
                 }
-                tile.accumulate::<NARROW>(&self.x[block * self.depth..], self.depth, panel, self.depth);
 
                 let (outputs, finish) = (self.layer.outputs, &self.layer.finish[first..][..V::PANEL]);
                 for (row, (sums, tokens)) in tile.sums.iter().zip(tokens).enumerate() {
                     let out = &mut out[(block + row) * outputs..][first..outputs];
                     for (column, &[scale, bias]) in finish.iter().enumerate() {
                         let mut sum = sums[column];
-                        if NARROW {
+                        if PRODUCT == SHORT && column < out.len() {
+                            tokens.start = tokens
+                                .start
+                                .add_integer_product(sum, V::splat_bits(runs::multiplier(first + column)));
+                        }
+                        if PRODUCT != FLOAT {
                             sum = sum.integers_to_floats() * tokens.scale * V::splat(scale);
                         }
                         if let Some(out) = out.get_mut(column) {

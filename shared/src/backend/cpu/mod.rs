@@ -13,6 +13,7 @@ mod pack;
 mod pass;
 mod quantise;
 mod rows;
+mod runs;
 #[cfg(test)]
 mod tests;
 mod tile;

@@ -3,6 +3,7 @@
 use bytemuck::cast_slice;
 use half::f16;
 
+use super::runs::{CheckWeights, check_weights};
 use crate::bundle::{Linear, Weights};
 
 /// Added to every narrow weight, since relaxed SIMD's dot product needs one operand in 0 to 127.
@@ -22,6 +23,7 @@ pub enum PackedWeights {
     Narrow {
         words: Vec<u32>,
         evening: Vec<Evening>,
+        check: CheckWeights,
     },
     Wide(Vec<f16>),
 }
@@ -46,7 +48,11 @@ impl PackedLinear {
                     *pair = [narrow.input_shift[input], narrow.input_gain[input]];
                 }
                 let rows = cast_slice(&narrow.values).chunks(inputs).map(offset_words);
-                PackedWeights::Narrow { words: interleave(rows, evening.len(), panel), evening }
+                PackedWeights::Narrow {
+                    words: interleave(rows, evening.len(), panel),
+                    evening,
+                    check: check_weights(&narrow.values, inputs),
+                }
             }
         };
         Self { outputs, weights, finish }

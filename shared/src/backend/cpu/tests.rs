@@ -180,6 +180,27 @@ on_every_instruction_set! {
         check_linear::<V>(&x, &layer, Activation::None, 0.0);
     }
 
+    fn sums_that_overflow_16_bits_in_a_few_outputs_of_one_token_are_exact<V>() {
+        let (inputs, outputs, mut random) = (70, 13, Random::new());
+        for large in [&[3][..], &[0, 12], &[1, 2, 7], &[4, 5, 6, 9]] {
+            let row = |output| match large.iter().position(|&at| at == output) {
+                Some(place) => vec![if place % 2 == 0 { 40 } else { -40 }; inputs],
+                None => vec![1; inputs],
+            };
+            let weights = Weights::Narrow(Narrow {
+                values: (0..outputs).flat_map(row).collect(),
+                scales: vec![1.0; outputs],
+                input_shift: vec![0.0; inputs],
+                input_gain: vec![1.0; inputs],
+            });
+            let layer = Linear { shape: LinearShape { inputs, outputs }, weights, bias: vec![0.0; outputs] };
+            let mut x = random.matrix(20, inputs);
+            x.iter_mut().for_each(|row| row[0] = 30.0);
+            x[17] = (0..inputs).map(|at| f32::from(at % 4 < 2 && at < 32)).collect();
+            check_linear::<V>(&x, &layer, Activation::None, 0.0);
+        }
+    }
+
     fn every_finite_wide_weight_is_read_exactly<V>() {
         let values: Vec<f16> = (0..=u16::MAX).map(f16::from_bits).filter(|value| value.is_finite()).collect();
         let shape = LinearShape { inputs: 1, outputs: values.len() };

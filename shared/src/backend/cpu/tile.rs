@@ -16,6 +16,22 @@ pub struct Layout {
     pub column_stride: usize,
 }
 
+impl Layout {
+    pub const fn of_panel<V: Vector>() -> Self {
+        Self { columns: V::PANEL, step_stride: V::PANEL, column_stride: 1 }
+    }
+}
+
+/// How a tile multiplies. It must be a constant too.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Product {
+    Float,
+    /// By [`Vector::dot`].
+    Narrow,
+    /// By [`Vector::dot_short`].
+    Short,
+}
+
 /// Sums for `BLOCKS` blocks of tokens by a few columns, which live in registers.
 pub struct Tile<V, const BLOCKS: usize> {
     pub sums: [[V; MOST_COLUMNS]; BLOCKS],
@@ -28,10 +44,10 @@ impl<V: Vector, const BLOCKS: usize> Tile<V, BLOCKS> {
         Self { sums: [[V::zeroed(); MOST_COLUMNS]; BLOCKS], layout }
     }
 
-    /// Adds the products of `steps` inputs, in order: by [`Vector::dot`] if `NARROW`, or else as floats.
+    /// Adds the products of `steps` inputs, in order.
     /// Each block's inputs start `stride` after the last one's.
     #[inline(always)]
-    pub fn accumulate<const NARROW: bool>(&mut self, x: &[V], stride: usize, weights: &[f32], steps: usize) {
+    pub fn accumulate(&mut self, product: Product, x: &[V], stride: usize, weights: &[f32], steps: usize) {
         let Layout { columns, step_stride, column_stride } = self.layout;
         assert!(steps > 0 && x.len() >= (BLOCKS - 1) * stride + steps);
         assert!(weights.len() > (steps - 1) * step_stride + (columns - 1) * column_stride);
@@ -41,7 +57,7 @@ impl<V: Vector, const BLOCKS: usize> Tile<V, BLOCKS> {
                 // SAFETY: by the first assertion.
                 inputs[block] = unsafe { *x.get_unchecked(block * stride + step) };
             }
-            if NARROW {
+            if product != Product::Float {
                 V::prefetch(weights.as_ptr().wrapping_add(step * step_stride + PREFETCH_DISTANCE));
             }
             for column in 0..columns {
@@ -50,7 +66,11 @@ impl<V: Vector, const BLOCKS: usize> Tile<V, BLOCKS> {
                     V::splat(unsafe { *weights.get_unchecked(step * step_stride + column * column_stride) });
                 for block in 0..BLOCKS {
                     let (sum, input) = (&mut self.sums[block][column], inputs[block]);
-                    *sum = if NARROW { sum.dot(input, weight) } else { *sum + input * weight };
+                    *sum = match product {
+                        Product::Float => *sum + input * weight,
+                        Product::Narrow => sum.dot(input, weight),
+                        Product::Short => sum.dot_short(input, weight),
+                    };
                 }
             }
         }

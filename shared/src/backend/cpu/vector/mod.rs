@@ -25,6 +25,8 @@ pub trait Vector:
     const PANEL: usize;
     /// Whether [`Self::dot`] takes two 16-bit integers in a lane rather than four bytes.
     const WIDENS: bool = false;
+    /// Whether the methods for summing in [16 bits](super::runs) exist, and beat [`Self::dot`].
+    const SHORT_SUMS: bool = false;
 
     /// Calls `work` as a function of its own, compiled for this instruction set.
     fn run<R>(work: impl FnOnce() -> R) -> R;
@@ -40,6 +42,23 @@ pub trait Vector:
     fn integers_to_floats(self) -> Self;
     /// Adds to each integer lane the dot product of its signed `levels` and its `weights` of 0 to 127.
     fn dot(self, levels: Self, weights: Self) -> Self;
+
+    /// As [`Self::dot`], but each half of a lane sums two products, and wraps.
+    fn dot_short(self, _levels: Self, _weights: Self) -> Self {
+        unreachable!("it has no short sums")
+    }
+    fn negate_shorts(self) -> Self {
+        unreachable!("it has no short sums")
+    }
+    /// Adds both halves of each lane of `shorts` to the integer lane.
+    fn add_shorts(self, _shorts: Self) -> Self {
+        unreachable!("it has no short sums")
+    }
+
+    /// `self + a × b`, wrapping.
+    fn add_integer_product(self, _a: Self, _b: Self) -> Self {
+        unreachable!("it has no short sums")
+    }
 
     /// Hints that an address, which need not be valid, will soon be read.
     #[inline(always)]

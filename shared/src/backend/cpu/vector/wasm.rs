@@ -7,7 +7,7 @@ use super::Vector;
 
 /// The instruction sets differ only in their dot product.
 macro_rules! wasm_vector {
-    ($type:ident, $name:literal, widens: $widens:literal, $dot:expr) => {
+    ($type:ident, $name:literal, widens: $widens:literal, $dot:expr, { $($more:tt)* }) => {
         vector_type!($type(v128), f32x4_add, f32x4_sub, f32x4_mul, f32x4_div);
 
         impl Vector for $type {
@@ -16,6 +16,7 @@ macro_rules! wasm_vector {
             const PANEL: usize = 5;
             const WIDENS: bool = $widens;
 
+            $($more)*
             run_with!();
             methods! {
                 fn splat(value) = f32x4_splat(value);
@@ -44,7 +45,7 @@ mod build {
         visitor.visit::<Simd128>();
     }
 
-    wasm_vector!(Simd128, "simd128", widens: true, dot_of_halves);
+    wasm_vector!(Simd128, "simd128", widens: true, dot_of_halves, {});
 
     #[inline(always)]
     fn dot_of_halves(levels: v128, weights: v128, sums: v128) -> v128 {
@@ -66,8 +67,19 @@ mod build {
         visitor.visit::<Relaxed>();
     }
 
-    wasm_vector!(Relaxed, "relaxed-simd", widens: false, i32x4_relaxed_dot_i8x16_i7x16_add);
-    wasm_vector!(RelaxedPairs, "relaxed-simd-pairs", widens: false, dot_in_pairs);
+    wasm_vector!(Relaxed, "relaxed-simd", widens: false, i32x4_relaxed_dot_i8x16_i7x16_add, {});
+
+    wasm_vector!(RelaxedPairs, "relaxed-simd-pairs", widens: false, dot_in_pairs, {
+        const SHORT_SUMS: bool = true;
+
+        methods! {
+            fn dot_short(sums, levels: Self, weights: Self) =
+                i16x8_add(sums, i16x8_relaxed_dot_i8x16_i7x16(levels.0, weights.0));
+            fn add_integer_product(sums, a: Self, b: Self) = i32x4_add(sums, i32x4_mul(a.0, b.0));
+            fn negate_shorts(a) = i16x8_neg(a);
+            fn add_shorts(sums, shorts: Self) = i32x4_add(sums, i32x4_extadd_pairwise_i16x8(shorts.0));
+        }
+    });
 
     /// On x86 without VNNI, V8 spends five instructions on the dot product where three will do. It shows
     /// in weights beyond seven bits, whose pairs then saturate. Only speed depends on the answer.

@@ -57,7 +57,7 @@ impl Vector for Avx512Vnni {
 
 /// The 256-bit instruction sets differ only in their dot product.
 macro_rules! vector_256 {
-    ($type:ident, $name:literal, $features:literal, $blocks:literal x $panel:literal, $dot:ident) => {
+    ($type:ident, $name:literal, $features:literal, $blocks:literal x $panel:literal, $dot:ident, { $($more:tt)* }) => {
         vector_type!($type(__m256), _mm256_add_ps, _mm256_sub_ps, _mm256_mul_ps, _mm256_div_ps);
 
         impl Vector for $type {
@@ -65,6 +65,7 @@ macro_rules! vector_256 {
             const TILE_BLOCKS: usize = $blocks;
             const PANEL: usize = $panel;
 
+            $($more)*
             run_with!($features);
             prefetch!();
             methods! {
@@ -83,8 +84,20 @@ macro_rules! vector_256 {
     };
 }
 
-vector_256!(AvxVnni, "avx-vnni", "avx2,avxvnni", 2 x 6, _mm256_dpbusd_avx_epi32);
-vector_256!(Avx2, "avx2", "avx2", 2 x 4, dot_in_pairs);
+vector_256!(AvxVnni, "avx-vnni", "avx2,avxvnni", 2 x 6, _mm256_dpbusd_avx_epi32, {});
+vector_256!(Avx2, "avx2", "avx2", 2 x 6, dot_in_pairs, {
+    const SHORT_SUMS: bool = true;
+
+    methods! {
+        fn dot_short(sums, levels: Self, weights: Self) =
+            on_integers!(_mm256_add_epi16(sums, _mm256_maddubs_epi16(transmute(weights), transmute(levels))));
+        fn add_integer_product(sums, a: Self, b: Self) =
+            on_integers!(_mm256_add_epi32(sums, _mm256_mullo_epi32(transmute(a), transmute(b))));
+        fn negate_shorts(a) = on_integers!(_mm256_sub_epi16(Self::splat(0.0), a));
+        fn add_shorts(sums, shorts: Self) =
+            on_integers!(_mm256_add_epi32(sums, _mm256_madd_epi16(transmute(shorts), _mm256_set1_epi16(1))));
+    }
+});
 
 /// A pair of products is at most 2 × 127 × 127, which does not saturate 16 bits.
 #[inline]
