@@ -101,14 +101,26 @@ async function downloaded(side) {
 async function memory() {
   const keep = `{ const make = WebAssembly.instantiate; WebAssembly.instantiate = async (...all) => {
     const made = await make(...all); globalThis.memory = made.exports.memory; return made; }; }`;
-  for (const name of assets.filter((name) => name.includes("worker"))) site.serve(name, keep + files.get(name));
+  for (const name of assets.filter((name) => name.includes("worker")))
+    site.serve(name, keep + files.get(name));
   return visit("ours", { workers: 2 }, async (page) => {
     const found = [];
-    for (const [total, more] of [["1,000", 1000], ["10,000", 9000]]) {
+    for (const [total, more] of [
+      ["1,000", 1000],
+      ["10,000", 9000],
+    ]) {
       await time(page, [repeated(more)]);
-      const sizes = page.workers().map((worker) => worker.evaluate(() => globalThis.memory.buffer.byteLength));
+      const sizes = page
+        .workers()
+        .map((worker) => worker.evaluate(() => globalThis.memory.buffer.byteLength));
       const ours = [Math.max(...(await Promise.all(sizes))) / 1e6];
-      found.push({ work: `a worker's wasm memory after ${total} tweets`, unit: "MB", ours, peer: "", theirs: [] });
+      found.push({
+        work: `a worker's wasm memory after ${total} tweets`,
+        unit: "MB",
+        ours,
+        peer: "",
+        theirs: [],
+      });
     }
     return found;
   });
@@ -120,8 +132,18 @@ try {
   const sizes = { ours: await downloaded("ours"), peer: PEER, theirs: await downloaded("theirs") };
   const comparisons = [
     await inTurns("one tweet, one thread", "ms", { options: { workers: 1 } }, oneAtATime),
-    await inTurns("the same without relaxed SIMD", "ms", { options: { workers: 1, build: "simd" } }, oneAtATime),
-    await inTurns("1,000 tweets", "s", { options: { workers: 2 }, peer: `${PEER}, batches of ${batch}` }, list),
+    await inTurns(
+      "the same without relaxed SIMD",
+      "ms",
+      { options: { workers: 1, build: "simd" } },
+      oneAtATime,
+    ),
+    await inTurns(
+      "1,000 tweets",
+      "s",
+      { options: { workers: 2 }, peer: `${PEER}, batches of ${batch}` },
+      list,
+    ),
     await inTurns("empty cache to the first label", "ms", { count: 2 * rounds + 1 }, (_, first) => first),
     { work: "runtime download, gzipped", unit: "MB", ...sizes },
     ...(await memory()),

@@ -28,6 +28,8 @@ pub fn all(encoder: &StoredEncoder) -> Vec<Subject> {
     let cpu = |kernel: Kernel| Subject::new(kernel.name(), CpuEngine::with_kernel(encoder.clone(), kernel));
     let mut subjects = Vec::new();
     subjects.extend(Kernel::available().into_iter().map(cpu));
+    #[cfg(feature = "train")]
+    subjects.extend(crate::float::subjects(encoder));
     #[cfg(feature = "gpu")]
     subjects.extend(crate::gpu::subjects(encoder));
     subjects

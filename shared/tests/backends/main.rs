@@ -1,6 +1,8 @@
 //! One suite for every backend, against the plain loops of `backend::reference`.
 
 mod engines;
+#[cfg(feature = "train")]
+mod float;
 mod gap;
 mod generated;
 #[cfg(feature = "gpu")]

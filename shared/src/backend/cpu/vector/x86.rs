@@ -90,12 +90,12 @@ vector_256!(Avx2, "avx2", "avx2", 2 x 6, dot_in_pairs, {
 
     methods! {
         fn dot_short(sums, levels: Self, weights: Self) =
-            on_integers!(_mm256_add_epi16(sums, _mm256_maddubs_epi16(transmute(weights), transmute(levels))));
+            on_integers!(_mm256_add_epi16(sums, Self(on_integers!(_mm256_maddubs_epi16(weights, levels)))));
         fn add_integer_product(sums, a: Self, b: Self) =
-            on_integers!(_mm256_add_epi32(sums, _mm256_mullo_epi32(transmute(a), transmute(b))));
+            on_integers!(_mm256_add_epi32(sums, Self(on_integers!(_mm256_mullo_epi32(a, b)))));
         fn negate_shorts(a) = on_integers!(_mm256_sub_epi16(Self::splat(0.0), a));
         fn add_shorts(sums, shorts: Self) =
-            on_integers!(_mm256_add_epi32(sums, _mm256_madd_epi16(transmute(shorts), _mm256_set1_epi16(1))));
+            on_integers!(_mm256_add_epi32(sums, Self(on_integers!(_mm256_madd_epi16(shorts, Self::splat_bits(0x0001_0001))))));
     }
 });
 
