@@ -216,18 +216,18 @@ impl Classifier {
     }
 
     fn reading(&self, original: &str, text: &Normalised, scored: &Scored) -> Reading {
-        let probe = &scored.vectors.probe;
+        let vectors = &scored.vectors;
         let has_words = matches!(text.substance, Substance::TooShort | Substance::Enough);
         let prose = if text.prose.contains(char::is_alphabetic) { &text.prose } else { &text.text };
         Reading {
             logits: scored.logits.clone(),
             substance: text.substance,
             language: if has_words { detect_language(prose) } else { UNKNOWN_LANGUAGE }.to_owned(),
-            unfamiliar: self.familiarity.distance(probe) > self.familiarity.limit,
+            unfamiliar: self.familiarity.distance(vectors) > self.familiarity.limit,
             // Bare links all normalise alike, so they are told apart by their original text.
             signature: match text.substance {
                 Substance::Enough => {
-                    Signature::new(&text.text, &self.ngrams.rarity, self.familiarity.centred(probe))
+                    Signature::new(&text.text, &self.ngrams.rarity, self.familiarity.centred_probe(vectors))
                 }
                 Substance::TooShort if !text.text.is_empty() => Signature::exact(&text.text),
                 _ => Signature::exact(original.trim()),

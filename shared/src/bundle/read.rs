@@ -135,6 +135,7 @@ fn ngrams(file: &Reader, labels: usize) -> Result<NgramModel> {
 
 fn familiarity(file: &Reader, width: usize) -> Result<Familiarity> {
     Ok(Familiarity {
+        probe_mean: file.values("familiarity.probe_mean", &[width])?,
         mean: file.values("familiarity.mean", &[width])?,
         whitening: file.values("familiarity.whitening", &[width * (width + 1) / 2])?,
         limit: file.values("familiarity.limit", &[1])?[0],

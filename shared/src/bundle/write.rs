@@ -32,6 +32,7 @@ impl Bundle<'_> {
             file.add("ngrams.weights", &[BUCKETS, ngrams.scales.len()], &ngrams.weights);
             file.list("ngrams.scales", &ngrams.scales);
         }
+        file.list("familiarity.probe_mean", &self.familiarity.probe_mean);
         file.list("familiarity.mean", &self.familiarity.mean);
         file.list("familiarity.whitening", &self.familiarity.whitening);
         file.list("familiarity.limit", &[self.familiarity.limit]);

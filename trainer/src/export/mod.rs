@@ -104,9 +104,7 @@ pub fn export(plan: &Plan, pretrained: &Pretrained, weights: &Tensors, device: &
     })?;
 
     let encoder = stored(&wide)?;
-    let probes: Vec<_> =
-        encode(encoder.clone(), &[&known[..], &validation].concat())?.into_iter().map(|v| v.probe).collect();
-    let (known, held_out) = probes.split_at(known.len());
+    let (known, held_out) = (encode(encoder.clone(), &known)?, encode(encoder.clone(), &validation)?);
     let mut seen: Vec<u32> =
         data.train.iter().map(|example| text_digest(&recipe.text.normalise(&example.text).text)).collect();
     seen.sort_unstable();
@@ -117,7 +115,7 @@ pub fn export(plan: &Plan, pretrained: &Pretrained, weights: &Tensors, device: &
         encoder,
         head,
         ngrams: tuning.ngrams,
-        familiarity: Familiarity::fit(known, held_out, recipe.verdict.unfamiliar_share as f32),
+        familiarity: Familiarity::fit(&known, &held_out, recipe.verdict.unfamiliar_share as f32),
         seen,
     };
     Ok(Exported { bytes: bundle.to_bytes()?, changed, wide_layers: wide.len() })
