@@ -11,8 +11,15 @@ use crate::site;
 use crate::wasm::Effort;
 
 /// Copied from the checkout. The models' cards hold their terms.
-const DOCUMENTS: &[&str] =
-    &["README.md", "LICENSE-MIT", "LICENSE-APACHE", "docs", "www/models/tweets.md", "www/models/climate.md"];
+const DOCUMENTS: &[&str] = &[
+    "README.md",
+    "ARCHITECTURE.md",
+    "LICENSE-MIT",
+    "LICENSE-APACHE",
+    "docs",
+    "www/models/tweets.md",
+    "www/models/climate.md",
+];
 
 pub fn write() -> Result<()> {
     site::build(Effort::Full)?;
