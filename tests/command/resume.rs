@@ -3,7 +3,7 @@ use std::io::{BufRead, BufReader};
 use crate::harness::{Scratch, fixture, toy_run};
 
 fn long_run(out: &str, more: &[&str]) -> Vec<String> {
-    toy_run("train", &[&["--out", out, "--set", "schedule.epochs=40"], more].concat())
+    toy_run("train", &[&["--out", out, "--set", "schedule.epochs=200"], more].concat())
 }
 
 #[cfg(unix)]
@@ -19,7 +19,7 @@ fn a_run_resumed_after_ctrl_c_or_a_kill_ends_in_the_same_model() {
         assert!(std::process::Command::new("sh").args(["-c", &kill]).status().unwrap().success());
         assert!(!child.wait().unwrap().success());
         let told = scratch.run(&long_run(signal, &["--resume"])).succeeded().stderr;
-        assert!(told.contains("epoch 40:") && !told.contains("epoch 1:"), "{told}");
+        assert!(told.contains("epoch 200:") && !told.contains("epoch 1:"), "{told}");
         assert!(
             scratch.bytes(&format!("{signal}/model.claimsift")) == scratch.bytes("whole/model.claimsift")
         );
