@@ -43,16 +43,15 @@ impl Tuning {
             false => (NgramModel::without_weights(ngrams::rarity(&texts)), vec![0.0; classes]),
         };
         let term = |example: &Example| {
-            let logits =
-                ngrams.term(&recipe.text.normalise(&example.text).text).unwrap_or(vec![0.0; classes]);
-            logits.iter().zip(&intercepts).map(|(logit, intercept)| logit + intercept).collect()
+            ngrams.term(&recipe.text.normalise(&example.text).text).unwrap_or(vec![0.0; classes])
         };
-        let extra: Vec<Vec<f32>> = data.validation.iter().map(term).collect();
+        let terms: Vec<Vec<f32>> = data.validation.iter().map(term).collect();
         let truth = labels(&data.validation);
 
         let mut mix = [vec![1.0, f64::from(recipe.verdict.ngrams)], vec![0.0; classes]].concat();
         if recipe.verdict.calibrate {
-            mix = calibrate(&mix, logits, &extra, &truth);
+            let whole = |term: &Vec<f32>| term.iter().zip(&intercepts).map(|(a, b)| a + b).collect();
+            mix = calibrate(&mix, logits, &Vec::from_iter(terms.iter().map(whole)), &truth);
         }
         let calibration = Calibration {
             network: mix[0] as f32,
@@ -65,11 +64,8 @@ impl Tuning {
             prevalence: truth.iter().filter(|&&label| label != data.benign).count() as f32
                 / truth.len() as f32,
         };
-        let score = |row: usize| {
-            let term: Vec<f32> =
-                extra[row].iter().zip(&intercepts).map(|(logit, intercept)| logit - intercept).collect();
-            1.0 - softmax(&calibration.apply(&logits[row], Some(&term)))[data.benign]
-        };
+        let score =
+            |row: usize| 1.0 - softmax(&calibration.apply(&logits[row], Some(&terms[row])))[data.benign];
         let scored: Vec<_> = (0..truth.len()).map(|row| (score(row), truth[row] != data.benign)).collect();
         let thresholds = thresholds(&precision_recall_curve(&scored), recipe.verdict.threshold);
         Self { ngrams, calibration, thresholds, normaliser: recipe.text, benign: data.benign }
