@@ -1,4 +1,4 @@
-//! A matrix product in 16-bit integers, of which AVX2 multiplies twice as many in a cycle as of f32.
+//! A matrix product in 16-bit integers, of which x86 multiplies twice as many in a cycle as of f32.
 //!
 //! Each row of `a` and column of `b` is scaled to the length [`LENGTH`] and rounded. By Cauchy and
 //! Schwarz no sum can then overflow, and an element is off by about 10⁻⁵ of its vector's length.
@@ -13,9 +13,6 @@ use super::lanes::{self, vectorised};
 use super::product::View;
 
 const LENGTH: f32 = 32_000.0;
-/// A tile of 6 × 16 sums fills 12 of the 16 registers.
-const ROWS: usize = 6;
-const COLUMNS: usize = 16;
 /// The vectors that one task packs: a whole number of tiles either way.
 const BLOCK: usize = 48;
 
@@ -30,32 +27,64 @@ struct SharedOutput(*mut f32);
 // SAFETY: each task writes only the columns of its own block.
 unsafe impl Sync for SharedOutput {}
 
-/// With AVX-512, f32 is as fast.
-pub fn pays() -> bool {
-    is_x86_feature_detected!("avx2")
-        && is_x86_feature_detected!("fma")
-        && !is_x86_feature_detected!("avx512f")
+/// A panel's lines and scales.
+type Panel<'a, const N: usize> = (&'a [[u32; N]], &'a [f32; N]);
+
+/// `out`, the distance between its rows, and how many rows and columns of the tile it has.
+type Corner = (*mut f32, usize, (usize, usize));
+
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub enum Kernel {
+    Avx2,
+    Avx512Vnni,
 }
 
-/// `out += a · b`, on every core.
-pub fn add_product(out: &mut [f32], a: View, b: View) {
-    assert!(a.columns == b.rows && out.len() == a.rows * b.columns && pays());
+impl Kernel {
+    pub fn is_supported(self) -> bool {
+        match self {
+            Self::Avx2 => is_x86_feature_detected!("avx2") && is_x86_feature_detected!("fma"),
+            Self::Avx512Vnni => is_x86_feature_detected!("avx512f") && is_x86_feature_detected!("avx512vnni"),
+        }
+    }
+
+    /// The one that is faster than f32 here: that of the CPU's widest vectors.
+    pub fn best() -> Option<Self> {
+        let widest = if is_x86_feature_detected!("avx512f") { Self::Avx512Vnni } else { Self::Avx2 };
+        widest.is_supported().then_some(widest)
+    }
+
+    /// `out += a · b`, on every core.
+    pub fn add_product(self, out: &mut [f32], a: View, b: View) {
+        assert!(a.columns == b.rows && out.len() == a.rows * b.columns && self.is_supported());
+        // SAFETY: by the assertion.
+        unsafe {
+            match self {
+                Self::Avx2 => add_tiles(out, a, b, add_avx2_tile),
+                Self::Avx512Vnni => add_tiles(out, a, b, add_avx512_tile),
+            }
+        }
+    }
+}
+
+/// # Safety
+/// The CPU must have the instructions of `add_tile`, and `out` the shape of the product.
+unsafe fn add_tiles<const ROWS: usize, const COLUMNS: usize>(
+    out: &mut [f32],
+    a: View,
+    b: View,
+    add_tile: unsafe fn(Panel<ROWS>, Panel<COLUMNS>, Corner),
+) {
     let (pairs, out) = (a.columns.div_ceil(2), &SharedOutput(out.as_mut_ptr()));
     let starts = |count: usize| (0..count).into_par_iter().step_by(BLOCK).with_max_len(1);
     let left: Vec<Block<ROWS>> = starts(a.rows).map(|first| Block::pack(a, first)).collect();
     starts(b.columns).for_each(|first| {
         let right = Block::<COLUMNS>::pack(b.t(), first);
-        for (row, (a_lines, a_scales)) in
-            (0..a.rows).step_by(ROWS).zip(left.iter().flat_map(|block| block.panels(pairs)))
-        {
-            for (column, (b_lines, b_scales)) in (first..b.columns).step_by(COLUMNS).zip(right.panels(pairs))
-            {
+        let rows = (0..a.rows).step_by(ROWS).zip(left.iter().flat_map(|block| block.panels(pairs)));
+        for (row, a_panel) in rows {
+            for (column, b_panel) in (first..b.columns).step_by(COLUMNS).zip(right.panels(pairs)) {
                 let size = (ROWS.min(a.rows - row), COLUMNS.min(b.columns - column));
-                // SAFETY: the CPU has the instructions, and `size` keeps the tile inside `out`.
-                unsafe {
-                    let corner = out.0.add(row * b.columns + column);
-                    add_tile((a_lines, a_scales), (b_lines, b_scales), corner, b.columns, size);
-                }
+                // SAFETY: `size` keeps the tile inside `out`.
+                unsafe { add_tile(a_panel, b_panel, (out.0.add(row * b.columns + column), b.columns, size)) }
             }
         }
     });
@@ -126,7 +155,7 @@ impl<const N: usize> Block<N> {
         }
     }
 
-    fn panels(&self, pairs: usize) -> impl Iterator<Item = (&[[u32; N]], &[f32; N])> {
+    fn panels(&self, pairs: usize) -> impl Iterator<Item = Panel<'_, N>> {
         self.lines.chunks(pairs).zip(self.scales.as_chunks().0)
     }
 }
@@ -142,36 +171,71 @@ fn pair(first: f32, second: f32) -> u32 {
     ((first + lanes::ROUNDER).to_bits() & 0xffff) | ((second + lanes::ROUNDER).to_bits() << 16)
 }
 
-/// # Safety
-/// `out` must hold `rows` rows of `columns` numbers, `out_step` apart, that no other thread uses.
+/// Its sums fill 12 of the 16 registers. Safe where [`add_sums`] is.
 #[target_feature(enable = "avx2,fma")]
-unsafe fn add_tile(
-    (a, a_scales): (&[[u32; ROWS]], &[f32; ROWS]),
-    (b, b_scales): (&[[u32; COLUMNS]], &[f32; COLUMNS]),
-    out: *mut f32,
-    out_step: usize,
-    (rows, columns): (usize, usize),
-) {
-    for row in 0..rows {
-        _mm_prefetch::<_MM_HINT_T0>(out.wrapping_add(row * out_step + COLUMNS - 1).cast());
-    }
-    let mut sums = [[_mm256_setzero_si256(); 2]; ROWS];
-    for (a, b) in a.iter().zip(b) {
-        let halves: [__m256i; 2] = bytemuck::cast(*b);
+unsafe fn add_avx2_tile(a: Panel<6>, b: Panel<16>, corner: Corner) {
+    prefetch(corner);
+    let mut sums = [[_mm256_setzero_si256(); 2]; 6];
+    for (a, b) in a.0.iter().zip(b.0) {
+        let parts: [__m256i; 2] = bytemuck::cast(*b);
         for (sums, &word) in sums.iter_mut().zip(a) {
             let word = _mm256_set1_epi32(word as i32);
-            for (sum, half) in sums.iter_mut().zip(halves) {
-                *sum = _mm256_add_epi32(*sum, _mm256_madd_epi16(word, half));
+            for (sum, part) in sums.iter_mut().zip(parts) {
+                *sum = _mm256_add_epi32(*sum, _mm256_madd_epi16(word, part));
             }
         }
     }
-    let sums: [[i32; COLUMNS]; ROWS] = bytemuck::cast(sums);
+    // SAFETY: passed on to the caller.
+    unsafe { add_sums(&bytemuck::cast(sums), a.1, b.1, corner) }
+}
+
+/// Its sums fill 24 of the 32 registers. Safe where [`add_sums`] is.
+#[target_feature(enable = "avx512f,avx512vnni")]
+unsafe fn add_avx512_tile(a: Panel<8>, b: Panel<48>, corner: Corner) {
+    prefetch(corner);
+    let mut sums = [[_mm512_setzero_si512(); 3]; 8];
+    for (a, b) in a.0.iter().zip(b.0) {
+        // SAFETY: both arrays are plain integers of one size.
+        let parts: [__m512i; 3] = unsafe { std::mem::transmute(*b) };
+        for (sums, &word) in sums.iter_mut().zip(a) {
+            let word = _mm512_set1_epi32(word as i32);
+            for (sum, part) in sums.iter_mut().zip(parts) {
+                *sum = _mm512_dpwssd_epi32(*sum, word, part);
+            }
+        }
+    }
+    // SAFETY: both arrays are plain integers of one size, and the rest is passed on to the caller.
+    unsafe { add_sums(&std::mem::transmute::<[[__m512i; 3]; 8], [[i32; 48]; 8]>(sums), a.1, b.1, corner) }
+}
+
+#[inline(always)]
+fn prefetch((out, out_step, (rows, columns)): Corner) {
+    for row in 0..rows {
+        for column in (0..columns).rev().step_by(16) {
+            // SAFETY: a prefetch reads nothing.
+            unsafe { _mm_prefetch::<_MM_HINT_T0>(out.wrapping_add(row * out_step + column).cast()) };
+        }
+    }
+}
+
+/// # Safety
+/// `out` must hold `rows` rows of `columns` numbers, `out_step` apart, that no other thread uses.
+#[inline(always)]
+unsafe fn add_sums<const ROWS: usize, const COLUMNS: usize>(
+    sums: &[[i32; COLUMNS]; ROWS],
+    a_scales: &[f32; ROWS],
+    b_scales: &[f32; COLUMNS],
+    (out, out_step, (rows, columns)): Corner,
+) {
     for (row, (sums, a_scale)) in sums.iter().zip(a_scales).take(rows).enumerate() {
-        let terms: [f32; COLUMNS] = std::array::from_fn(|at| sums[at] as f32 * a_scale * b_scales[at]);
+        let mut terms = [0.0; COLUMNS];
+        for (at, term) in terms.iter_mut().enumerate() {
+            *term = sums[at] as f32 * a_scale * b_scales[at];
+        }
         // SAFETY: by the contract above.
         let out = unsafe { std::slice::from_raw_parts_mut(out.add(row * out_step), columns) };
         match out.first_chunk_mut::<COLUMNS>() {
-            Some(whole) => *whole = std::array::from_fn(|at| whole[at] + terms[at]),
+            Some(whole) => lanes::add_scaled(whole, &terms, 1.0),
             None => lanes::add_scaled(out, &terms, 1.0),
         }
     }

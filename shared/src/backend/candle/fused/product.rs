@@ -43,7 +43,7 @@ impl<'a> View<'a> {
 pub fn add_product(out: &mut [f32], a: View, b: View, precision: Precision) {
     match precision {
         #[cfg(target_arch = "x86_64")]
-        Precision::Half if super::halves::pays() => super::halves::add_product(out, a, b),
+        Precision::Half if let Some(kernel) = super::halves::Kernel::best() => kernel.add_product(out, a, b),
         _ => multiply(out, b.columns, a, b, true, Parallelism::Rayon(0)),
     }
 }
@@ -102,11 +102,20 @@ mod tests {
                     };
                     let cell =
                         |i: usize| 1.0 + (0..k).map(|j| at(a, i / n, j) * at(b, j, i % n)).sum::<f32>();
-                    for (precision, slack) in [(Precision::F32, 0.0), (Precision::Half, 2e-3 * k as f32)] {
+                    let check = |name: &str, slack: f32, add: &dyn Fn(&mut [f32])| {
                         let mut out = vec![1.0; m * n];
-                        add_product(&mut out, a, b, precision);
+                        add(&mut out);
                         let is_near = |(at, found): (usize, &f32)| (found - cell(at)).abs() <= slack;
-                        assert!(out.iter().enumerate().all(is_near), "{m}×{k}×{n} {precision:?}");
+                        assert!(out.iter().enumerate().all(is_near), "{m}×{k}×{n} {name}");
+                    };
+                    check("f32", 0.0, &|out| add_product(out, a, b, Precision::F32));
+                    check("half", 2e-3 * k as f32, &|out| add_product(out, a, b, Precision::Half));
+                    // A CPU with AVX-512 would otherwise never run this kernel.
+                    #[cfg(target_arch = "x86_64")]
+                    if let kernel = super::super::halves::Kernel::Avx2
+                        && kernel.is_supported()
+                    {
+                        check("AVX2", 2e-3 * k as f32, &|out| kernel.add_product(out, a, b));
                     }
                 }
             }
