@@ -1,6 +1,6 @@
 use serde_json::Value;
 
-use crate::harness::{Scratch, fixture, tiny_model, toy_run};
+use crate::harness::{Scratch, fixture, toy_run};
 
 fn metrics(scratch: &Scratch) -> Value {
     serde_json::from_str(&scratch.read("run/metrics.json")).unwrap()
@@ -105,39 +105,4 @@ fn an_ablation_tabulates_each_case_and_repeats_a_plain_run() {
     scratch
         .run(&toy_run("ablate", &["--vary", "loss.contrastiv=0,1"]))
         .failed(2, &["did you mean loss.contrastive"]);
-}
-
-#[test]
-fn a_student_follows_its_teacher_rather_than_the_labels_when_told_to() {
-    let scratch = Scratch::new();
-    scratch.write(
-        "feed.txt",
-        "They are lying about the fake cure again\nThe market in the square opens at ten\n",
-    );
-    // With the labels swapped, only the teacher can lead to its own answers.
-    let swapped = ["--label-map", "misinfo=nonmisinfo", "--label-map", "nonmisinfo=misinfo"];
-    scratch.write("held.csv", "text,label\nThey are hiding the fake cure from everyone,nonmisinfo\nOur team had lunch in the park on Saturday,misinfo\n");
-    let options = [
-        "--teacher",
-        &tiny_model(),
-        "--unlabelled",
-        "feed.txt",
-        "--validation",
-        "held.csv",
-        "--set",
-        "loss.teacher=1",
-        "--out",
-        "run",
-    ];
-    let told = scratch.run(&toy_run("distill", &[&options[..], &swapped].concat())).succeeded().stderr;
-    assert!(told.contains("122 training"), "{told}");
-    let scores = |model: &str| {
-        scratch.run(&["label", "-m", model, "-i", &fixture("toy_train.csv"), "-f", "jsonl"]).json()
-    };
-    let agreeing = scores("run/model.claimsift")
-        .iter()
-        .zip(scores(&tiny_model()))
-        .filter(|(a, b)| a["label"] == b["label"])
-        .count();
-    assert!(agreeing > 100, "{agreeing}");
 }

@@ -5,7 +5,7 @@ use candle_core::Device;
 use claimsift_core::bundle::label_key;
 
 use super::export::finish;
-use crate::data::{Corpus, DataArgs, Teacher};
+use crate::data::{Corpus, DataArgs, Teachers};
 use crate::device::DeviceChoice;
 use crate::energy::{EnergyArgs, Meter};
 use crate::files::write_whole;
@@ -45,12 +45,11 @@ pub struct Args {
     energy: EnergyArgs,
 }
 
-pub fn run(args: Args, teacher: Option<&Teacher>) -> Result<()> {
+pub fn run(args: Args, teachers: Option<&Teachers>) -> Result<()> {
     let recipe = args.recipe.resolve(&[])?;
     let (device, checkpoint) = (args.device.open()?, Checkpoint::of(&args.out));
     let corpus = Corpus::read(&args.data)?;
-    let inputs = (&corpus, teacher.map(|teacher| (teacher.classifier.manifest(), &teacher.unlabelled)));
-    let corpus_digest = format!("{:032x}", xxhash_rust::xxh3::xxh3_128(&serde_json::to_vec(&inputs)?));
+    let corpus_digest = digest(&corpus, teachers)?;
     let meter = Meter::start(&args.energy);
     let (plan, pretrained) = if args.resume && checkpoint.exists() {
         let (plan, pretrained) = checkpoint.load_start()?;
@@ -68,7 +67,7 @@ pub fn run(args: Args, teacher: Option<&Teacher>) -> Result<()> {
         }
         (plan, pretrained)
     } else {
-        begin(&args, recipe, (&corpus, corpus_digest), teacher, &device)?
+        begin(&args, recipe, (&corpus, corpus_digest), teachers, &device)?
     };
     let data = &plan.data;
     terminal::tell(format!(
@@ -96,12 +95,26 @@ pub fn run(args: Args, teacher: Option<&Teacher>) -> Result<()> {
     finish(&args.out, &plan, &pretrained, &state, &device)
 }
 
+/// Checkpoints keep this, so the same inputs must give the same digest in every release.
+fn digest(corpus: &Corpus, teachers: Option<&Teachers>) -> Result<String> {
+    let first = teachers.map(|Teachers { models, unlabelled }| {
+        (models[0].1.manifest(), Vec::from_iter(unlabelled.iter().flat_map(|file| &file.examples)))
+    });
+    let mut bytes = serde_json::to_vec(&(corpus, first))?;
+    if let Some(Teachers { models, unlabelled }) = teachers.filter(|teachers| teachers.models.len() > 1) {
+        let manifests = Vec::from_iter(models.iter().map(|(_, model)| model.manifest()));
+        let readers = Vec::from_iter(unlabelled.iter().map(|file| file.teacher));
+        bytes.extend(serde_json::to_vec(&(manifests, readers))?);
+    }
+    Ok(format!("{:032x}", xxhash_rust::xxh3::xxh3_128(&bytes)))
+}
+
 /// Prepares the texts and the encoder, and writes the start of the checkpoint.
 fn begin(
     args: &Args,
     recipe: Recipe,
     (corpus, corpus_digest): (&Corpus, String),
-    teacher: Option<&Teacher>,
+    teachers: Option<&Teachers>,
     device: &Device,
 ) -> Result<(Plan, Pretrained)> {
     refuse_to_overwrite(&args.out)?;
@@ -122,8 +135,8 @@ fn begin(
         .with_context(|| format!("cannot create {}", args.out.display()))?;
     let mut data =
         corpus.dataset(&recipe, args.seed, device, &checkpoint.folder().join("translations.jsonl"))?;
-    if let Some(teacher) = teacher {
-        teacher.teach(&mut data, &recipe.text, recipe.loss.teacher as f32)?;
+    if let Some(teachers) = teachers {
+        teachers.teach(&mut data, &recipe, args.seed)?;
     }
     let pretrained = start::fit_vocabulary(encoder, &recipe, &data)?;
     let plan = Plan { recipe, seed: args.seed, corpus_digest, data };

@@ -2,6 +2,7 @@
 
 mod labels;
 mod sample;
+mod splice;
 mod split;
 mod teacher;
 
@@ -19,7 +20,8 @@ use serde::{Deserialize, Serialize};
 
 use crate::augment::SOURCE_COLUMN;
 use crate::files::{LabelledFile, Labels, Row, Table, TableArgs, read_table};
-pub use teacher::Teacher;
+use crate::train::loss::one_hot;
+pub use teacher::{Teachers, Unlabelled};
 
 #[derive(clap::Args)]
 pub struct DataArgs {
@@ -61,6 +63,11 @@ impl Example {
         Ok(example)
     }
 
+    /// The probability to learn for each label.
+    pub fn shares(&self, labels: usize) -> Vec<f32> {
+        self.target.clone().unwrap_or_else(|| one_hot(Some(self.label), labels, 1.0))
+    }
+
     pub fn post(&self) -> Post<'_> {
         Post { text: &self.text, context: self.context.as_deref() }
     }
@@ -93,6 +100,16 @@ pub struct Dataset {
     pub extra_classes: usize,
     pub train: Vec<Example>,
     pub validation: Vec<Example>,
+    /// How many texts at the end of `train` have only a teacher's label.
+    #[serde(default)]
+    pub added: usize,
+}
+
+impl Dataset {
+    /// The training texts that the user labelled.
+    pub fn labelled(&self) -> &[Example] {
+        &self.train[..self.train.len().saturating_sub(self.added)]
+    }
 }
 
 impl Corpus {

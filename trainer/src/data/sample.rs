@@ -6,12 +6,9 @@ use std::path::Path;
 use anyhow::{Result, ensure};
 use candle_core::Device;
 use claimsift_core::text::{Normaliser, Substance};
-use rand::SeedableRng;
-use rand::seq::SliceRandom;
-use rand_chacha::ChaCha8Rng;
 use rayon::prelude::*;
 
-use super::split::hold_out;
+use super::split::{draw, hold_out};
 use super::{Corpus, Dataset, Example, Sourced};
 use crate::augment::{BackTranslator, Balanced, balance};
 use crate::recipe::{Balance, Recipe};
@@ -38,13 +35,15 @@ impl Example {
 impl Corpus {
     /// `journal` is where back-translation keeps its progress.
     pub fn dataset(&self, recipe: &Recipe, seed: u64, device: &Device, journal: &Path) -> Result<Dataset> {
-        let (random, settings) = (&mut ChaCha8Rng::seed_from_u64(seed), &recipe.data);
+        let settings = &recipe.data;
+        // Another draw than the split's, or a cap would keep the held-out texts first.
+        let shuffle = |rows: &mut Vec<Keyed>| rows.sort_by_cached_key(|row| draw(&row.key, !seed));
         let mut rows = overrule(usable(&self.rows, recipe, "training"));
         let mut background = usable(&self.background, recipe, "background");
         let labelled: HashSet<_> = rows.iter().map(|row| &row.key).collect();
         background.retain(|row| !labelled.contains(&row.key));
 
-        rows.shuffle(random);
+        shuffle(&mut rows);
         keep_first(&mut rows, settings.cap, |row| (row.file, row.example.label));
         match settings.balance {
             Balance::None => {}
@@ -57,7 +56,7 @@ impl Corpus {
                 rows = back_translate(&rows, &settings.translators, seed, device, journal)?
             }
         }
-        background.shuffle(random);
+        shuffle(&mut background);
         keep_first(&mut background, settings.background, |_| (0, 0));
         rows.extend(background);
 
@@ -68,7 +67,7 @@ impl Corpus {
                 .collect();
             let keys: Vec<_> =
                 rows.iter().map(|Keyed { row, key }| vec![key.clone(), row.source.clone()]).collect();
-            let mut held = hold_out(&strata, &keys, settings.validation_share, random).into_iter();
+            let mut held = hold_out(&strata, &keys, settings.validation_share, seed).into_iter();
             rows.into_iter().partition(|_| held.next() == Some(true))
         } else {
             let validation = usable(&self.validation, recipe, "validation");
@@ -92,6 +91,7 @@ impl Corpus {
             extra_classes: self.extras.len(),
             train,
             validation,
+            added: 0,
         })
     }
 }

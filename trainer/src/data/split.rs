@@ -2,12 +2,17 @@
 
 use std::collections::{BTreeMap, HashMap};
 
-use rand::Rng;
-use rand::seq::SliceRandom;
+use xxhash_rust::xxh3::xxh3_64_with_seed;
+
+/// A text's place in a random order. It depends on no other text, so runs that share only some files,
+/// as a teacher and its student may, still take and hold out nearly the same rows of those.
+pub fn draw(key: &str, seed: u64) -> u64 {
+    xxh3_64_with_seed(key.as_bytes(), seed)
+}
 
 /// Says of each row whether it is held out: about `share` of each stratum, and at least one group
-/// where the stratum has two. Rows that share any key are one group.
-pub fn hold_out(strata: &[usize], keys: &[Vec<String>], share: f64, random: &mut impl Rng) -> Vec<bool> {
+/// where the stratum has two. Rows that share any key are one group, drawn by its first key.
+pub fn hold_out(strata: &[usize], keys: &[Vec<String>], share: f64, seed: u64) -> Vec<bool> {
     let mut parents: Vec<usize> = (0..strata.len()).collect();
     let mut first_with = HashMap::new();
     for (row, key) in keys.iter().enumerate().flat_map(|(row, keys)| keys.iter().map(move |key| (row, key))) {
@@ -22,10 +27,10 @@ pub fn hold_out(strata: &[usize], keys: &[Vec<String>], share: f64, random: &mut
     let mut held = vec![false; strata.len()];
     for groups in groups.into_values() {
         let mut groups: Vec<_> = groups.into_values().collect();
-        groups.shuffle(random);
+        groups.sort_by_cached_key(|group| draw(&keys[group[0]][0], seed));
         let wanted = (share * groups.iter().map(Vec::len).sum::<usize>() as f64).round().max(1.0) as usize;
         let mut taken = 0;
-        for group in &groups[1..] {
+        for group in &groups[..groups.len() - 1] {
             if taken < wanted {
                 taken += group.len();
                 group.iter().for_each(|&row| held[row] = true);
@@ -45,7 +50,7 @@ fn root(parents: &mut [usize], mut row: usize) -> usize {
 
 #[cfg(test)]
 mod tests {
-    use rand::SeedableRng;
+    use rand::{Rng, SeedableRng};
 
     use super::*;
 
@@ -59,7 +64,7 @@ mod tests {
                     ["text", "source"].map(|kind| format!("{kind}{}", random.random_range(0..600))).into()
                 })
                 .collect();
-            let held = hold_out(&strata, &keys, 0.2, &mut random);
+            let held = hold_out(&strata, &keys, 0.2, seed);
             for (a, b) in (0..200).flat_map(|a| (0..a).map(move |b| (a, b))) {
                 assert!(held[a] == held[b] || keys[a].iter().all(|key| !keys[b].contains(key)));
             }
@@ -68,5 +73,14 @@ mod tests {
                 assert!((0..200).any(|row| strata[row] == stratum && held[row] == side));
             }
         }
+    }
+
+    #[test]
+    fn other_files_do_not_change_which_rows_of_a_file_are_held_out() {
+        let keys: Vec<_> = (0..300).map(|row| vec![format!("text {row}")]).collect();
+        let strata: Vec<_> = (0..300).map(|row| row / 100).collect();
+        let alone = |seed| hold_out(&[0; 100], &keys[200..], 0.2, seed);
+        assert!((0..20).all(|seed| hold_out(&strata, &keys, 0.2, seed)[200..] == alone(seed)));
+        assert_ne!(alone(0), alone(1));
     }
 }

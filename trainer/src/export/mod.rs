@@ -58,8 +58,9 @@ pub fn export(plan: &Plan, pretrained: &Pretrained, weights: &Tensors, device: &
     let Plan { recipe, data, .. } = plan;
     let (trained, network) = (pretrained.with(weights), float_network(plan, pretrained, weights, device)?);
     let tokeniser = trained.description.tokeniser()?;
+    let labelled = data.labelled();
     let spread: Vec<_> =
-        data.train.iter().step_by(data.train.len().div_ceil(SUMMARISED_TEXTS)).cloned().collect();
+        labelled.iter().step_by(labelled.len().div_ceil(SUMMARISED_TEXTS)).cloned().collect();
     let known = sequences(&spread, &recipe.text, &tokeniser)?;
     let validation = sequences(&data.validation, &recipe.text, &tokeniser)?;
     let float_logits = network.logits(&validation.clone().into())?;

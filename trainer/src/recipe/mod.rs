@@ -41,6 +41,10 @@ pub struct Data {
     pub background: usize,
     pub balance: Balance,
     pub translators: Vec<String>,
+    #[serde(default)]
+    pub unlabelled: usize,
+    #[serde(default)]
+    pub splices: usize,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]

@@ -95,6 +95,7 @@ impl Recipe {
                 "data.validation_share must lie between 0 and 1",
             ),
             (matches!(data.translators.len(), 0 | 2), "data.translators must name two models, or none"),
+            (data.splices <= 100, "data.splices must be at most 100"),
             (encoder.max_tokens >= Template::MIN_TOKENS, "encoder.max_tokens must be at least 16"),
             (
                 dropouts.into_iter().chain(optimiser.betas).all(share),

@@ -233,8 +233,7 @@ impl<'a> Trainer<'a> {
 
     fn target(&self, example: &Example) -> Vec<f32> {
         let (classes, smoothing) = (self.class_weights.len(), self.plan.recipe.loss.smoothing as f32);
-        let target =
-            example.target.clone().unwrap_or_else(|| loss::one_hot(Some(example.label), classes, 1.0));
+        let target = example.shares(classes);
         let smoothed = target.into_iter().map(|share| (1.0 - smoothing) * share + smoothing / classes as f32);
         smoothed.map(|share| self.class_weights[example.label] * share).collect()
     }

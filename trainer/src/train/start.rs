@@ -19,7 +19,7 @@ pub fn load_encoder(recipe: &Recipe) -> Result<Pretrained> {
 pub fn fit_vocabulary(mut pretrained: Pretrained, recipe: &Recipe, data: &Dataset) -> Result<Pretrained> {
     let settings = &recipe.encoder;
     if settings.vocabulary > 0 {
-        let texts = sequences(&data.train, &recipe.text, &pretrained.description.tokeniser()?)?;
+        let texts = sequences(data.labelled(), &recipe.text, &pretrained.description.tokeniser()?)?;
         let needed = texts.into_iter().flat_map(|sequence| sequence.ids).collect();
         pretrained.trim_vocabulary(needed, settings.vocabulary, &settings.alphabets)?;
     }

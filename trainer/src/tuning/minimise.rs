@@ -51,13 +51,15 @@ pub fn minimise(mut x: Vec<f64>, objective: impl Fn(&[f64]) -> (f64, Vec<f64>)) 
     x
 }
 
-/// One row's cross-entropy. `logits` become its gradient.
-pub fn cross_entropy(logits: &mut [f64], label: usize) -> f64 {
+/// One row's cross-entropy with `shares`, which add up to 1. `logits` become its gradient.
+pub fn cross_entropy(logits: &mut [f64], shares: &[f32]) -> f64 {
     let largest = logits.iter().copied().fold(f64::MIN, f64::max);
     let log_total = largest + logits.iter().map(|logit| (logit - largest).exp()).sum::<f64>().ln();
-    let loss = log_total - logits[label];
-    logits.iter_mut().for_each(|logit| *logit = (*logit - log_total).exp());
-    logits[label] -= 1.0;
+    let mut loss = 0.0;
+    for (logit, &share) in logits.iter_mut().zip(shares) {
+        loss += f64::from(share) * (log_total - *logit);
+        *logit = (*logit - log_total).exp() - f64::from(share);
+    }
     loss
 }
 

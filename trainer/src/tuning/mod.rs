@@ -13,7 +13,7 @@ use crate::data::{Dataset, Example};
 use crate::metrics::{CurvePoint, best_f1, precision_recall_curve};
 use crate::recipe::{Recipe, Threshold};
 use crate::report::Baseline;
-use crate::train::loss::class_weights;
+use crate::train::loss::{class_weights, one_hot};
 use minimise::{cross_entropy, minimise};
 
 /// `flag` starts where it is right this often on the validation texts.
@@ -39,7 +39,7 @@ impl Tuning {
         let classes = data.labels.len();
         let texts = text_buckets(recipe, &data.train);
         let (ngrams, intercepts) = match recipe.verdict.ngrams {
-            true => ngrams::fit(&texts, &labels(&data.train), &vec![1.0; classes]),
+            true => ngrams::fit(&texts, &data.train, &vec![1.0; classes]),
             false => (NgramModel::without_weights(ngrams::rarity(&texts)), vec![0.0; classes]),
         };
         let term = |example: &Example| {
@@ -103,7 +103,7 @@ fn calibrate(start: &[f64], network: &[Vec<f32>], extra: &[Vec<f32>], truth: &[L
             let terms = |class: usize| (f64::from(network[class]), f64::from(extra[class]));
             let mut logits: Vec<_> =
                 (0..network.len()).map(|c| mix[0] * terms(c).0 + mix[1] * terms(c).1 + mix[2 + c]).collect();
-            value += cross_entropy(&mut logits, label);
+            value += cross_entropy(&mut logits, &one_hot(Some(label), network.len(), 1.0));
             for (class, slope) in logits.into_iter().enumerate() {
                 gradient[0] += slope * terms(class).0;
                 gradient[1] += slope * terms(class).1;
@@ -127,13 +127,15 @@ fn thresholds(curve: &[CurvePoint], rule: Threshold) -> Thresholds {
 
 /// What the majority class and a word n-gram model answer for the validation texts.
 pub fn baselines(recipe: &Recipe, data: &Dataset) -> Vec<Baseline> {
+    // A baseline learns nothing from teachers.
+    let labelled: Vec<_> = data.labelled().iter().map(|e| Example { target: None, ..e.clone() }).collect();
     let words = |examples| {
         let mut texts = text_buckets(recipe, examples);
         texts.iter_mut().for_each(|buckets| buckets.retain(|&bucket| is_word(bucket)));
         texts
     };
-    let weights = class_weights(&labels(&data.train), data.labels.len());
-    let (model, intercepts) = ngrams::fit(&words(&data.train), &labels(&data.train), &weights);
+    let weights = class_weights(&labels(&labelled), data.labels.len());
+    let (model, intercepts) = ngrams::fit(&words(&labelled), &labelled, &weights);
     let likeliest = |buckets: &Vec<u32>| {
         let logits: Vec<f32> = model.logits(buckets).iter().zip(&intercepts).map(|(a, b)| a + b).collect();
         choose_label(&softmax(&logits), data.benign, None)

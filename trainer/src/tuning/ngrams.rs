@@ -1,9 +1,9 @@
 //! Logistic regression on hashed n-grams.
 
-use claimsift_core::bundle::LabelId;
 use claimsift_core::text::ngrams::{BUCKETS, NgramModel, features};
 
 use super::minimise::{cross_entropy, minimise};
+use crate::data::Example;
 
 /// The weight of the squared norm against the summed cross-entropy.
 const PENALTY: f64 = 0.15;
@@ -17,7 +17,7 @@ pub fn rarity(texts: &[Vec<u32>]) -> Vec<u8> {
 }
 
 /// The model and, apart from it, each label's intercept.
-pub fn fit(texts: &[Vec<u32>], labels: &[LabelId], class_weights: &[f32]) -> (NgramModel, Vec<f32>) {
+pub fn fit(texts: &[Vec<u32>], examples: &[Example], class_weights: &[f32]) -> (NgramModel, Vec<f32>) {
     let (classes, rarity) = (class_weights.len(), rarity(texts));
     // The unknowns are the intercepts, then a row for each bucket that occurs.
     let used: Vec<usize> = (0..BUCKETS).filter(|&bucket| rarity[bucket] < u8::MAX).collect();
@@ -26,18 +26,19 @@ pub fn fit(texts: &[Vec<u32>], labels: &[LabelId], class_weights: &[f32]) -> (Ng
         features(text, &rarity).into_iter().map(|(b, v)| (start_of(b) as u32, v)).chain([(0, 1.0)]).collect()
     };
     let rows: Vec<Vec<(u32, f32)>> = texts.iter().map(row).collect();
+    let shares: Vec<_> = examples.iter().map(|example| example.shares(classes)).collect();
     let fitted = minimise(vec![0.0; (used.len() + 1) * classes], |x| {
         let mut gradient: Vec<f64> = x.iter().map(|weight| PENALTY * weight).collect();
         let mut value = x.iter().map(|weight| PENALTY * weight * weight / 2.0).sum::<f64>();
-        for (row, &label) in rows.iter().zip(labels) {
-            let (mut logits, weight) = (vec![0.0; classes], f64::from(class_weights[label]));
+        for ((row, shares), example) in rows.iter().zip(&shares).zip(examples) {
+            let (mut logits, weight) = (vec![0.0; classes], f64::from(class_weights[example.label]));
             for &(at, feature) in row {
                 logits
                     .iter_mut()
                     .zip(&x[at as usize..])
                     .for_each(|(logit, x)| *logit += f64::from(feature) * x);
             }
-            value += weight * cross_entropy(&mut logits, label);
+            value += weight * cross_entropy(&mut logits, shares);
             for &(at, feature) in row {
                 let totals = gradient[at as usize..].iter_mut();
                 totals.zip(&logits).for_each(|(total, slope)| *total += weight * f64::from(feature) * slope);
