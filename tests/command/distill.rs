@@ -54,7 +54,12 @@ fn a_text_is_taught_by_its_own_teacher_and_else_by_the_mean_of_all() {
     scratch.run(&toy_run("train", &[&own[..], &["--out", "right"]].concat())).succeeded();
     scratch.run(&toy_run("train", &[&SWAPPED[..], &["--out", "wrong"]].concat())).succeeded();
 
-    let files = [format!("{right}=first.txt"), format!("{wrong}=second.txt"), "both.txt".into()];
+    let files = [
+        format!("{right}=first.txt"),
+        format!("{wrong}=second.txt"),
+        format!("{right}=both.txt"),
+        "both.txt".into(),
+    ];
     let mut options = vec!["--teacher", right, "--teacher", wrong, "--set", "loss.teacher=1", "--out", "run"];
     options.extend(files.iter().flat_map(|file| ["--unlabelled", file]).chain(own));
     scratch.run(&toy_run("distill", &options)).succeeded();
@@ -108,5 +113,31 @@ fn splices_are_new_texts_and_unlabelled_files_are_capped() {
 #[test]
 fn an_unlabelled_file_cannot_go_to_a_model_that_is_no_teacher() {
     let options = ["--teacher", &tiny_model(), "--unlabelled", "other=feed.txt", "--out", "run"];
-    Scratch::new().run(&toy_run("distill", &options)).failed(2, &["\"other\", which is not a --teacher"]);
+    Scratch::new().run(&toy_run("distill", &options)).failed(2, &["does not start with a --teacher"]);
+}
+
+#[test]
+fn a_teacher_with_another_split_leaves_the_student_its_validation_texts() {
+    let scratch = Scratch::new();
+    scratch
+        .run(&toy_run("distill", &["--teacher", &tiny_model(), "--seed", "7", "--out", "run"]))
+        .succeeded();
+    let teacher = claimsift::models::load(&tiny_model()).unwrap();
+    let validation = taught(&scratch).validation;
+    assert_eq!(validation.len(), 30);
+    assert!(validation.iter().all(|example| !teacher.has_seen(&example.text)));
+}
+
+#[test]
+fn a_feed_does_not_bring_back_validation_texts_without_their_context() {
+    let (scratch, plain) = (Scratch::new(), fixture("toy_train.csv"));
+    let rows = std::fs::read_to_string(&plain).unwrap();
+    scratch.write("replies.csv", rows.lines().map(|line| format!("{line},parent\n")).collect::<String>());
+    let files = ["--train", "replies.csv", "--context-column", "parent", "--unlabelled", &plain];
+    scratch
+        .run(&toy_run("distill", &[&files[..], &["--teacher", &tiny_model(), "--out", "run"]].concat()))
+        .succeeded();
+    let data = taught(&scratch);
+    assert!(data.added > 0);
+    assert!(data.validation.iter().all(|held| data.train.iter().all(|example| example.text != held.text)));
 }

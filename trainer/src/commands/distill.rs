@@ -1,8 +1,9 @@
+use std::path::{Path, PathBuf};
+
 use anyhow::Result;
 
 use super::{Usage, train};
 use crate::data::{Teachers, Unlabelled, read_unlabelled};
-use crate::files::LabelledFile;
 
 const EXAMPLES: &str = "\
 Example:
@@ -19,23 +20,32 @@ pub struct Args {
     teacher: Vec<String>,
     /// A file of texts for the teachers to label; MODEL=FILE gives it to one of them. May repeat
     #[arg(long, value_name = "[MODEL=]FILE")]
-    unlabelled: Vec<LabelledFile>,
+    unlabelled: Vec<PathBuf>,
     #[command(flatten)]
     train: train::Args,
 }
 
 pub fn run(args: Args) -> Result<()> {
     let mut unlabelled = Vec::new();
-    for LabelledFile { label, path } in &args.unlabelled {
-        let place = |name: &String| {
-            let place = args.teacher.iter().position(|teacher| teacher == name);
-            place
-                .ok_or_else(|| Usage::error(format!("--unlabelled names {name:?}, which is not a --teacher")))
-        };
-        let teacher = label.as_ref().map(place).transpose()?;
+    for argument in &args.unlabelled {
+        let (teacher, path) = route(argument, &args.teacher)?;
         unlabelled.push(Unlabelled { teacher, examples: read_unlabelled(path, &args.train.data.table, 0)? });
     }
     let load = |name: String| crate::models::load(&name).map(|model| (name, model));
     let models = args.teacher.into_iter().map(load).collect::<Result<_>>()?;
     train::run(args.train, Some(&Teachers { models, unlabelled }))
+}
+
+/// Takes `[MODEL=]FILE` apart. Either part may contain `=`.
+fn route<'a>(argument: &'a Path, teachers: &[String]) -> Result<(Option<usize>, &'a Path)> {
+    let Some(text) = argument.to_str().filter(|text| text.contains('=') && !argument.exists()) else {
+        return Ok((None, argument));
+    };
+    let own =
+        |(at, name): (usize, &String)| Some((Some(at), Path::new(text.strip_prefix(&format!("{name}="))?)));
+    teachers.iter().enumerate().find_map(own).ok_or_else(|| {
+        Usage::error(format!(
+            "--unlabelled {text:?} is no file, and does not start with a --teacher and \"=\""
+        ))
+    })
 }

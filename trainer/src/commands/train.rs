@@ -133,8 +133,13 @@ fn begin(
     let encoder = start::load_encoder(&recipe)?;
     std::fs::create_dir_all(checkpoint.folder())
         .with_context(|| format!("cannot create {}", args.out.display()))?;
-    let mut data =
-        corpus.dataset(&recipe, args.seed, device, &checkpoint.folder().join("translations.jsonl"))?;
+    let mut data = corpus.dataset(
+        &recipe,
+        args.seed,
+        teachers,
+        device,
+        &checkpoint.folder().join("translations.jsonl"),
+    )?;
     if let Some(teachers) = teachers {
         teachers.teach(&mut data, &recipe, args.seed)?;
     }

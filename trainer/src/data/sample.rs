@@ -9,7 +9,7 @@ use claimsift_core::text::{Normaliser, Substance};
 use rayon::prelude::*;
 
 use super::split::{draw, hold_out};
-use super::{Corpus, Dataset, Example, Sourced};
+use super::{Corpus, Dataset, Example, Sourced, Teachers};
 use crate::augment::{BackTranslator, Balanced, balance};
 use crate::recipe::{Balance, Recipe};
 use crate::terminal;
@@ -34,7 +34,14 @@ impl Example {
 
 impl Corpus {
     /// `journal` is where back-translation keeps its progress.
-    pub fn dataset(&self, recipe: &Recipe, seed: u64, device: &Device, journal: &Path) -> Result<Dataset> {
+    pub fn dataset(
+        &self,
+        recipe: &Recipe,
+        seed: u64,
+        teachers: Option<&Teachers>,
+        device: &Device,
+        journal: &Path,
+    ) -> Result<Dataset> {
         let settings = &recipe.data;
         // Another draw than the split's, or a cap would keep the held-out texts first.
         let shuffle = |rows: &mut Vec<Keyed>| rows.sort_by_cached_key(|row| draw(&row.key, !seed));
@@ -67,7 +74,10 @@ impl Corpus {
                 .collect();
             let keys: Vec<_> =
                 rows.iter().map(|Keyed { row, key }| vec![key.clone(), row.source.clone()]).collect();
-            let mut held = hold_out(&strata, &keys, settings.validation_share, seed).into_iter();
+            let is_taught =
+                |keyed: &Keyed| teachers.is_some_and(|all| !all.trained_on(&keyed.row.example).is_empty());
+            let taught: Vec<_> = rows.iter().map(is_taught).collect();
+            let mut held = hold_out(&strata, &keys, &taught, settings.validation_share, seed).into_iter();
             rows.into_iter().partition(|_| held.next() == Some(true))
         } else {
             let validation = usable(&self.validation, recipe, "validation");

@@ -12,7 +12,8 @@ pub fn draw(key: &str, seed: u64) -> u64 {
 
 /// Says of each row whether it is held out: about `share` of each stratum, and at least one group
 /// where the stratum has two. Rows that share any key are one group, drawn by its first key.
-pub fn hold_out(strata: &[usize], keys: &[Vec<String>], share: f64, seed: u64) -> Vec<bool> {
+/// A group with a `spoilt` row is held out only for want of others.
+pub fn hold_out(strata: &[usize], keys: &[Vec<String>], spoilt: &[bool], share: f64, seed: u64) -> Vec<bool> {
     let mut parents: Vec<usize> = (0..strata.len()).collect();
     let mut first_with = HashMap::new();
     for (row, key) in keys.iter().enumerate().flat_map(|(row, keys)| keys.iter().map(move |key| (row, key))) {
@@ -27,7 +28,9 @@ pub fn hold_out(strata: &[usize], keys: &[Vec<String>], share: f64, seed: u64) -
     let mut held = vec![false; strata.len()];
     for groups in groups.into_values() {
         let mut groups: Vec<_> = groups.into_values().collect();
-        groups.sort_by_cached_key(|group| draw(&keys[group[0]][0], seed));
+        groups.sort_by_cached_key(|group| {
+            (group.iter().any(|&row| spoilt[row]), draw(&keys[group[0]][0], seed))
+        });
         let wanted = (share * groups.iter().map(Vec::len).sum::<usize>() as f64).round().max(1.0) as usize;
         let mut taken = 0;
         for group in &groups[..groups.len() - 1] {
@@ -64,7 +67,7 @@ mod tests {
                     ["text", "source"].map(|kind| format!("{kind}{}", random.random_range(0..600))).into()
                 })
                 .collect();
-            let held = hold_out(&strata, &keys, 0.2, seed);
+            let held = hold_out(&strata, &keys, &[false; 200], 0.2, seed);
             for (a, b) in (0..200).flat_map(|a| (0..a).map(move |b| (a, b))) {
                 assert!(held[a] == held[b] || keys[a].iter().all(|key| !keys[b].contains(key)));
             }
@@ -79,8 +82,8 @@ mod tests {
     fn other_files_do_not_change_which_rows_of_a_file_are_held_out() {
         let keys: Vec<_> = (0..300).map(|row| vec![format!("text {row}")]).collect();
         let strata: Vec<_> = (0..300).map(|row| row / 100).collect();
-        let alone = |seed| hold_out(&[0; 100], &keys[200..], 0.2, seed);
-        assert!((0..20).all(|seed| hold_out(&strata, &keys, 0.2, seed)[200..] == alone(seed)));
+        let alone = |seed| hold_out(&[0; 100], &keys[200..], &[false; 100], 0.2, seed);
+        assert!((0..20).all(|seed| hold_out(&strata, &keys, &[false; 300], 0.2, seed)[200..] == alone(seed)));
         assert_ne!(alone(0), alone(1));
     }
 }

@@ -1,6 +1,6 @@
 //! Teachers' answers, which `distill` trains towards.
 
-use std::collections::{BTreeMap, HashSet};
+use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 
 use anyhow::{Context, Result, ensure};
 use claimsift_core::Classifier;
@@ -18,7 +18,7 @@ use crate::recipe::Recipe;
 use crate::terminal;
 
 /// The teachers whose answers for a text are averaged, by their places in [`Teachers::models`].
-type Panel = Vec<usize>;
+type Panel = BTreeSet<usize>;
 
 pub struct Teachers {
     /// At least one, each with the name that the user gave it by.
@@ -72,7 +72,7 @@ impl Teachers {
     }
 
     /// The teachers that were trained on a text.
-    fn trained_on(&self, example: &Example) -> Panel {
+    pub(super) fn trained_on(&self, example: &Example) -> Panel {
         (0..self.models.len()).filter(|&at| self.models[at].1.has_seen(&example.text)).collect()
     }
 
@@ -98,17 +98,27 @@ impl Teachers {
         let mut panels: Vec<Panel> = data.train.iter().map(panel).collect();
 
         let mut known: HashSet<_> = data.train.iter().chain(&data.validation).map(Example::key).collect();
+        // A feed may hold a validation text without its context.
+        known
+            .extend(data.validation.iter().map(|example| Example { context: None, ..example.clone() }.key()));
         let mut is_new = |example: &Example| {
             recipe.text.normalise(&example.text).substance == Substance::Enough && known.insert(example.key())
         };
-        let mut added = Vec::new();
+        let (mut added, mut places) = (Vec::<(Example, Panel)>::new(), HashMap::<_, usize>::new());
         for Unlabelled { teacher, examples } in &self.unlabelled {
             let mut examples: Vec<_> = examples.iter().collect();
             examples.shuffle(random);
-            let limit = if recipe.data.unlabelled == 0 { usize::MAX } else { recipe.data.unlabelled };
-            let panel = teacher.map_or(all.clone(), |teacher| vec![teacher]);
-            let taken = examples.into_iter().filter(|example| is_new(example)).take(limit);
-            added.extend(taken.map(|example| (example.clone(), panel.clone())));
+            let (panel, before) =
+                (teacher.map_or(all.clone(), |teacher| Panel::from([teacher])), added.len());
+            for example in examples {
+                let has_room = recipe.data.unlabelled == 0 || added.len() - before < recipe.data.unlabelled;
+                if let Some(&place) = places.get(&example.key()) {
+                    added[place].1.extend(&panel);
+                } else if has_room && is_new(example) {
+                    places.insert(example.key(), added.len());
+                    added.push((example.clone(), panel.clone()));
+                }
+            }
         }
         // Both halves of a splice come from one panel's texts, so that it stays within what they know.
         let mut groups = BTreeMap::<_, Vec<_>>::new();

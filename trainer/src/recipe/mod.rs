@@ -148,6 +148,7 @@ pub struct Verdict {
 pub enum Threshold {
     Likeliest,
     BestF1,
+    HalfF1,
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]

@@ -118,7 +118,12 @@ fn thresholds(curve: &[CurvePoint], rule: Threshold) -> Thresholds {
     // Half-way to the next score, so that no validation text sits on a cut.
     let below =
         |at: usize| (curve[at].threshold + curve.get(at + 1).map_or(0.0, |next| next.threshold)) / 2.0;
-    let label = best_f1(curve).filter(|_| rule == Threshold::BestF1).map(below);
+    let label = match rule {
+        Threshold::Likeliest => None,
+        Threshold::BestF1 => best_f1(curve).map(below),
+        // Calibrated scores have their best F1 at a cut of half that F1.
+        Threshold::HalfF1 => best_f1(curve).map(|at| curve[at].scores.f1 as f32 / 2.0),
+    };
     let middle = label.unwrap_or(0.5);
     let flag = curve.iter().rposition(|point| point.scores.precision >= FLAG_PRECISION).map_or(1.0, below);
     let review = curve.iter().position(|point| point.scores.recall >= REVIEW_RECALL).map_or(0.0, below);
@@ -149,4 +154,29 @@ pub fn baselines(recipe: &Recipe, data: &Dataset) -> Vec<Baseline> {
             predicted: words(&data.validation).iter().map(likeliest).collect(),
         },
     ]
+}
+
+#[cfg(test)]
+mod tests {
+    use rand::{Rng, SeedableRng};
+
+    use super::*;
+
+    #[test]
+    fn half_the_best_f1_lies_nearer_the_ideal_cut_than_the_best_cut_of_a_sample() {
+        // For calibrated scores spread evenly, F1 is highest at this cut.
+        let ideal = (3.0 - 5f32.sqrt()) / 2.0;
+        let random = &mut rand_chacha::ChaCha8Rng::seed_from_u64(0);
+        let mut draw = |_| {
+            let score = random.random::<f32>();
+            (score, random.random::<f32>() < score)
+        };
+        let curves: Vec<_> =
+            (0..30).map(|_| precision_recall_curve(&Vec::from_iter((0..400).map(&mut draw)))).collect();
+        let miss = |rule| {
+            curves.iter().map(|curve| (thresholds(curve, rule).label.unwrap() - ideal).abs()).sum::<f32>()
+                / 30.0
+        };
+        assert!(miss(Threshold::HalfF1) < 0.02 && miss(Threshold::BestF1) > 2.0 * miss(Threshold::HalfF1));
+    }
 }

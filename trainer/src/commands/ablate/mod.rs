@@ -89,7 +89,8 @@ pub fn run(args: Args) -> Result<()> {
                 recipes.len(),
                 settings.join(" ")
             ));
-            let data = corpus.dataset(recipe, seed, &device, &scratch.path().join("translations.jsonl"))?;
+            let data =
+                corpus.dataset(recipe, seed, None, &device, &scratch.path().join("translations.jsonl"))?;
             let plan = Plan { recipe: recipe.clone(), seed, corpus_digest: String::new(), data };
             for (runs, confusion) in runs.iter_mut().zip(current.trial(&plan, test.as_deref(), &device)?) {
                 runs.push(confusion);
