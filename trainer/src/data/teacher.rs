@@ -101,8 +101,8 @@ impl Teachers {
         // A feed may hold a validation text without its context.
         known
             .extend(data.validation.iter().map(|example| Example { context: None, ..example.clone() }.key()));
-        let mut is_new = |example: &Example| {
-            recipe.text.normalise(&example.text).substance == Substance::Enough && known.insert(example.key())
+        let mut is_new = |example: &Example, key: String| {
+            recipe.text.normalise(&example.text).substance == Substance::Enough && known.insert(key)
         };
         let (mut added, mut places) = (Vec::<(Example, Panel)>::new(), HashMap::<_, usize>::new());
         for Unlabelled { teacher, examples } in &self.unlabelled {
@@ -112,10 +112,11 @@ impl Teachers {
                 (teacher.map_or(all.clone(), |teacher| Panel::from([teacher])), added.len());
             for example in examples {
                 let has_room = recipe.data.unlabelled == 0 || added.len() - before < recipe.data.unlabelled;
-                if let Some(&place) = places.get(&example.key()) {
+                let key = example.key();
+                if let Some(&place) = places.get(&key) {
                     added[place].1.extend(&panel);
-                } else if has_room && is_new(example) {
-                    places.insert(example.key(), added.len());
+                } else if has_room && is_new(example, key.clone()) {
+                    places.insert(key, added.len());
                     added.push((example.clone(), panel.clone()));
                 }
             }
@@ -130,7 +131,7 @@ impl Teachers {
             let texts: Vec<_> = examples.iter().map(|example| example.text.as_str()).collect();
             for (first, text) in splices(&texts, recipe.data.splices, random) {
                 let example = Example { text, extra: None, ..examples[first].clone() };
-                if example.post().check_length(0).is_ok() && is_new(&example) {
+                if example.post().check_length(0).is_ok() && is_new(&example, example.key()) {
                     added.push((example, panel.clone()));
                 }
             }
