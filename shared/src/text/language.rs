@@ -24,6 +24,22 @@ const SAMPLE_BYTES: usize = 600;
 /// English is far the commonest, so another language must beat it with this much confidence.
 const LEAD_OVER_ENGLISH: f64 = 0.6;
 
+/// A text's likeliest language.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub struct LanguageGuess {
+    /// An ISO 639-1 code, or [`UNKNOWN_LANGUAGE`].
+    pub code: &'static str,
+    /// Whether the guess is sure enough to act on.
+    pub is_confident: bool,
+}
+
+pub fn guess_language(text: &str) -> LanguageGuess {
+    let code = detect_language(text);
+    let sample = &text[..text.floor_char_boundary(SAMPLE_BYTES)];
+    let is_sure = |found: whatlang::Info| found.script() != Script::Latin || found.is_reliable();
+    LanguageGuess { code, is_confident: whatlang::detect(sample).is_some_and(is_sure) }
+}
+
 /// The ISO 639-1 code of the text's likeliest language, or [`UNKNOWN_LANGUAGE`].
 pub fn detect_language(text: &str) -> &'static str {
     static DETECTOR: LazyLock<Detector> =

@@ -1,14 +1,17 @@
 //! From a user's text to what the model reads. The trainer and the browser share all of it.
 
+mod case;
 mod denial;
+mod identity;
 mod language;
 pub mod ngrams;
 mod normalise;
+mod pieces;
 mod tokenise;
 mod vetting;
 
-pub(crate) use denial::denials;
-pub use language::{UNKNOWN_LANGUAGE, detect_language};
+pub use identity::{TextKey, denials};
+pub use language::{LanguageGuess, UNKNOWN_LANGUAGE, detect_language, guess_language};
 pub use normalise::{Emoji, Hashtags, Normalised, Normaliser, PLACEHOLDERS, Replace, Substance, Word};
 pub use tokenise::{Template, Tokeniser, Window};
 

@@ -1,0 +1,3 @@
+//! How a text is cleaned, what counts as the same text, and how its language is told.
+
+mod identity;
