@@ -1,19 +1,46 @@
 //! The `claimsift` command: data, recipes, training, evaluation and reports.
+//!
+//! The modules form a line: each imports only those above it here, which `tests/module_order.rs` checks.
+
+// The user and the machine.
+pub mod usage;
+
+pub mod terminal;
+
+pub mod device;
+
+pub mod energy;
+
+pub mod files;
+
+// Models that exist already.
+pub mod hub;
+
+pub mod pretrained;
+
+pub mod models;
+
+// What is measured.
+pub mod history;
+
+pub mod metrics;
+
+// The steps of a run.
+pub mod recipe;
 
 pub mod augment;
-pub mod commands;
+
 pub mod data;
-pub mod device;
-pub mod energy;
-pub mod export;
-pub mod files;
-pub mod history;
-pub mod hub;
-pub mod metrics;
-pub mod models;
-pub mod pretrained;
-pub mod recipe;
-pub mod report;
-pub mod terminal;
+
 pub mod train;
+
 pub mod tuning;
+
+pub mod export;
+
+pub mod report;
+
+// Those steps put together, and then the arguments and the printing.
+pub mod run;
+
+pub mod commands;

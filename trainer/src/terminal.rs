@@ -3,6 +3,9 @@
 use std::fmt::Display;
 use std::io::Write;
 
+use anyhow::Result;
+use indicatif::{ProgressBar, ProgressStyle};
+
 /// Controls, and the marks that reorder or break the rest of a line.
 pub fn is_control(c: char) -> bool {
     c.is_control() || matches!(c, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
@@ -46,4 +49,10 @@ pub fn tell(message: impl Display) {
 
 pub fn warn(message: impl Display) {
     tell(format_args!("warning: {message}"));
+}
+
+pub fn progress_bar(total: usize, unit: &str) -> Result<ProgressBar> {
+    let style =
+        ProgressStyle::with_template(&format!("{{msg}} {{wide_bar}} {{pos}}/{{len}} {unit}, {{eta}} left"))?;
+    Ok(ProgressBar::new(total as u64).with_style(style))
 }

@@ -66,7 +66,7 @@ fn fill(
     translator: &BackTranslator,
     journal: &mut Journal,
 ) -> Result<Vec<Balanced>> {
-    let mut known: HashSet<String> = texts.iter().map(|text| essence(text)).collect();
+    let mut known: HashSet<String> = texts.iter().map(|text| letters_and_digits(text)).collect();
     let mut added = Vec::new();
     loop {
         let next = |gap: &mut Gap| gap.untried.split_off(gap.untried.len().saturating_sub(gap.missing));
@@ -79,7 +79,7 @@ fn fill(
         for (gap, sources) in gaps.iter_mut().zip(tried) {
             for source in sources {
                 if let Some(new) =
-                    journal.get(texts[source]).flatten().filter(|new| known.insert(essence(new)))
+                    journal.get(texts[source]).flatten().filter(|new| known.insert(letters_and_digits(new)))
                 {
                     added.push(Balanced { source, translation: Some(new.to_owned()) });
                     gap.missing -= 1;
@@ -109,7 +109,7 @@ fn translate(mut texts: Vec<&str>, translator: &BackTranslator, journal: &mut Jo
 }
 
 /// Texts that differ only in case, spacing or punctuation are duplicates.
-fn essence(text: &str) -> String {
+fn letters_and_digits(text: &str) -> String {
     text.chars().filter(|c| c.is_alphanumeric()).flat_map(char::to_lowercase).collect()
 }
 

@@ -7,11 +7,11 @@ use anyhow::{Result, ensure};
 use claimsift_core::bundle::LabelId;
 use claimsift_core::table::{Columns, CsvWriter};
 
-use super::Usage;
 use crate::augment::{BackTranslator, Balanced, SOURCE_COLUMN, balance};
 use crate::device::DeviceChoice;
 use crate::files::{Input, Labels, Table, TableArgs, read_table, refuse_to_replace, write_whole};
 use crate::terminal::{tell, warn};
+use crate::usage::Usage;
 
 const EXAMPLES: &str = "\
 Examples:

@@ -1,7 +1,6 @@
 use std::io::Write;
 
 use anyhow::Result;
-use clap::CommandFactory;
 use clap_complete::Shell;
 
 const EXAMPLES: &str = "\
@@ -17,8 +16,8 @@ pub struct Args {
     shell: Shell,
 }
 
-pub fn run(args: Args) -> Result<()> {
+pub fn run(args: Args, mut command: clap::Command) -> Result<()> {
     let mut script = Vec::new();
-    clap_complete::generate(args.shell, &mut super::Cli::command(), "claimsift", &mut script);
+    clap_complete::generate(args.shell, &mut command, "claimsift", &mut script);
     Ok(std::io::stdout().write_all(&script)?)
 }

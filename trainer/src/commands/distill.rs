@@ -2,8 +2,9 @@ use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 
-use super::{Usage, train};
+use super::train;
 use crate::data::{Teachers, Unlabelled, read_unlabelled};
+use crate::usage::Usage;
 
 const EXAMPLES: &str = "\
 Example:

@@ -1,28 +1,10 @@
 //! How a command ends: its last message and its exit status.
 
-use std::fmt;
 use std::io::{self, ErrorKind};
 use std::process::ExitCode;
 
 use crate::terminal;
-
-/// A mistake in the command line rather than in a file. It ends the command with status 2.
-#[derive(Debug)]
-pub struct Usage(pub String);
-
-impl Usage {
-    pub fn error(message: impl Into<String>) -> anyhow::Error {
-        Self(message.into()).into()
-    }
-}
-
-impl fmt::Display for Usage {
-    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
-        out.write_str(&self.0)
-    }
-}
-
-impl std::error::Error for Usage {}
+use crate::usage::Usage;
 
 pub(super) fn status(outcome: anyhow::Result<()>) -> ExitCode {
     let Err(error) = outcome else { return ExitCode::SUCCESS };

@@ -13,9 +13,9 @@ mod train;
 
 use std::process::ExitCode;
 
-use clap::{Parser, Subcommand};
+use clap::{CommandFactory, Parser, Subcommand};
 
-pub use exit::Usage;
+use crate::usage::Usage;
 
 const EXAMPLES: &str = "\
 Examples:
@@ -59,6 +59,6 @@ pub fn main() -> ExitCode {
         Command::Export(args) => export::run(args),
         Command::Augment(args) => augment::run(args),
         Command::Inspect(args) => inspect::run(args),
-        Command::Completions(args) => completions::run(args),
+        Command::Completions(args) => completions::run(args, Cli::command()),
     })
 }

@@ -5,31 +5,21 @@ use std::path::Path;
 
 use anyhow::{Result, ensure};
 use candle_core::Device;
-use claimsift_core::text::{Normaliser, Substance};
+use claimsift_core::text::Substance;
 use rayon::prelude::*;
 
+use super::corpus::{Corpus, CorpusRow};
+use super::example::Dataset;
 use super::split::{draw, hold_out};
-use super::{Corpus, Dataset, Example, Sourced, Teachers};
+use super::teacher::Teachers;
 use crate::augment::{BackTranslator, Balanced, balance};
 use crate::recipe::{Balance, Recipe};
 use crate::terminal;
 
-/// A usable row, with its [`Example::key`].
-struct Keyed {
-    row: Sourced,
+/// A usable row, with its key.
+struct KeyedRow {
+    row: CorpusRow,
     key: String,
-}
-
-impl Example {
-    /// Equal for copies that differ only in links, mentions, trailing hashtags, case, punctuation or a retweet's mark.
-    pub fn key(&self) -> String {
-        let words = |text: &str| {
-            let text = Normaliser::default().normalise(text).text.to_lowercase();
-            let words = text.split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty());
-            words.skip_while(|word| *word == "rt").collect::<Vec<_>>().join(" ")
-        };
-        format!("{}\n{}", words(&self.text), words(self.context.as_deref().unwrap_or_default()))
-    }
 }
 
 impl Corpus {
@@ -44,8 +34,8 @@ impl Corpus {
     ) -> Result<Dataset> {
         let settings = &recipe.data;
         // Another draw than the split's, or a cap would keep the held-out texts first.
-        let shuffle = |rows: &mut Vec<Keyed>| rows.sort_by_cached_key(|row| draw(&row.key, !seed));
-        let mut rows = overrule(usable(&self.rows, recipe, "training"));
+        let shuffle = |rows: &mut Vec<KeyedRow>| rows.sort_by_cached_key(|row| draw(&row.key, !seed));
+        let mut rows = without_overruled(usable(&self.rows, recipe, "training"));
         let mut background = usable(&self.background, recipe, "background");
         let labelled: HashSet<_> = rows.iter().map(|row| &row.key).collect();
         background.retain(|row| !labelled.contains(&row.key));
@@ -70,18 +60,18 @@ impl Corpus {
         let (validation, train) = if self.validation.is_empty() {
             let strata: Vec<_> = rows
                 .iter()
-                .map(|Keyed { row, .. }| row.file * self.labels.len() + row.example.label)
+                .map(|KeyedRow { row, .. }| row.file * self.labels.len() + row.example.label)
                 .collect();
             let keys: Vec<_> =
-                rows.iter().map(|Keyed { row, key }| vec![key.clone(), row.source.clone()]).collect();
+                rows.iter().map(|KeyedRow { row, key }| vec![key.clone(), row.source.clone()]).collect();
             let is_taught =
-                |keyed: &Keyed| teachers.is_some_and(|all| !all.trained_on(&keyed.row.example).is_empty());
+                |keyed: &KeyedRow| teachers.is_some_and(|all| !all.trained_on(&keyed.row.example).is_empty());
             let taught: Vec<_> = rows.iter().map(is_taught).collect();
             let mut held = hold_out(&strata, &keys, &taught, settings.validation_share, seed).into_iter();
             rows.into_iter().partition(|_| held.next() == Some(true))
         } else {
             let validation = usable(&self.validation, recipe, "validation");
-            let train = apart_from(&validation, rows);
+            let train = without_validation_texts(&validation, rows);
             (validation, train)
         };
         let [train, validation]: [Vec<_>; 2] =
@@ -112,8 +102,8 @@ fn warn_left_out(count: usize, what: &str) {
     }
 }
 
-fn usable(rows: &[Sourced], recipe: &Recipe, role: &str) -> Vec<Keyed> {
-    let has_words = |Sourced { example, .. }: &&Sourced| {
+fn usable(rows: &[CorpusRow], recipe: &Recipe, role: &str) -> Vec<KeyedRow> {
+    let has_words = |CorpusRow { example, .. }: &&CorpusRow| {
         let substance = recipe.text.normalise(&example.text).substance;
         match substance.with_context(example.context.as_deref().unwrap_or_default()) {
             Substance::Empty | Substance::LinkOnly => false,
@@ -124,24 +114,24 @@ fn usable(rows: &[Sourced], recipe: &Recipe, role: &str) -> Vec<Keyed> {
     let kept: Vec<_> = rows
         .par_iter()
         .filter(has_words)
-        .map(|row| Keyed { key: row.example.key(), row: row.clone() })
+        .map(|row| KeyedRow { key: row.example.key(), row: row.clone() })
         .collect();
     warn_left_out(rows.len() - kept.len(), &format!("{role} rows left out for having too little text"));
     kept
 }
 
 /// Drops a row whose text a later file labels otherwise, as a file of corrections does.
-fn overrule(mut rows: Vec<Keyed>) -> Vec<Keyed> {
+fn without_overruled(mut rows: Vec<KeyedRow>) -> Vec<KeyedRow> {
     let last: HashMap<_, _> =
-        rows.iter().map(|Keyed { row, key }| (key.clone(), (row.file, row.example.label))).collect();
+        rows.iter().map(|KeyedRow { row, key }| (key.clone(), (row.file, row.example.label))).collect();
     let count = rows.len();
-    rows.retain(|Keyed { row, key }| last[key].0 == row.file || last[key].1 == row.example.label);
+    rows.retain(|KeyedRow { row, key }| last[key].0 == row.file || last[key].1 == row.example.label);
     warn_left_out(count - rows.len(), "rows left out because a later file gives their text another label");
     rows
 }
 
 /// The rows that are neither validation texts nor translations to or from one.
-fn apart_from(validation: &[Keyed], mut rows: Vec<Keyed>) -> Vec<Keyed> {
+fn without_validation_texts(validation: &[KeyedRow], mut rows: Vec<KeyedRow>) -> Vec<KeyedRow> {
     let (held, count): (HashSet<_>, _) = (validation.iter().map(|row| &row.key).collect(), rows.len());
     let sources: HashSet<_> =
         rows.iter().filter(|row| held.contains(&row.key)).map(|keyed| keyed.row.source.clone()).collect();
@@ -151,28 +141,28 @@ fn apart_from(validation: &[Keyed], mut rows: Vec<Keyed>) -> Vec<Keyed> {
 }
 
 fn back_translate(
-    rows: &[Keyed],
+    rows: &[KeyedRow],
     models: &[String],
     seed: u64,
     device: &Device,
     journal: &Path,
-) -> Result<Vec<Keyed>> {
+) -> Result<Vec<KeyedRow>> {
     let translator = match models {
         [there, back] => Some(BackTranslator::load(there, back, device)?),
         _ => None,
     };
     let (texts, labels): (Vec<_>, Vec<_>) =
-        rows.iter().map(|Keyed { row, .. }| (&*row.example.text, row.example.label)).unzip();
+        rows.iter().map(|KeyedRow { row, .. }| (&*row.example.text, row.example.label)).unzip();
     let keyed = |Balanced { source, translation }| {
         let mut row = rows[source].row.clone();
         row.example.text = translation.unwrap_or(row.example.text);
-        Keyed { key: row.example.key(), row }
+        KeyedRow { key: row.example.key(), row }
     };
     Ok(balance(&texts, &labels, translator.as_ref(), seed, journal)?.into_iter().map(keyed).collect())
 }
 
 /// Keeps the first `limit` rows of each kind; a limit of 0 keeps all.
-fn keep_first(rows: &mut Vec<Keyed>, limit: usize, kind: impl Fn(&Sourced) -> (usize, usize)) {
+fn keep_first(rows: &mut Vec<KeyedRow>, limit: usize, kind: impl Fn(&CorpusRow) -> (usize, usize)) {
     let mut counts = HashMap::new();
     rows.retain(|keyed| {
         limit == 0 || *counts.entry(kind(&keyed.row)).and_modify(|count| *count += 1).or_insert(1) <= limit

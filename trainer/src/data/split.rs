@@ -12,8 +12,14 @@ pub fn draw(key: &str, seed: u64) -> u64 {
 
 /// Says of each row whether it is held out: about `share` of each stratum, and at least one group
 /// where the stratum has two. Rows that share any key are one group, drawn by its first key.
-/// A group with a `spoilt` row is held out only for want of others.
-pub fn hold_out(strata: &[usize], keys: &[Vec<String>], spoilt: &[bool], share: f64, seed: u64) -> Vec<bool> {
+/// A group with a row that a teacher was trained on is held out only for want of others.
+pub fn hold_out(
+    strata: &[usize],
+    keys: &[Vec<String>],
+    is_taught: &[bool],
+    share: f64,
+    seed: u64,
+) -> Vec<bool> {
     let mut parents: Vec<usize> = (0..strata.len()).collect();
     let mut first_with = HashMap::new();
     for (row, key) in keys.iter().enumerate().flat_map(|(row, keys)| keys.iter().map(move |key| (row, key))) {
@@ -29,7 +35,7 @@ pub fn hold_out(strata: &[usize], keys: &[Vec<String>], spoilt: &[bool], share: 
     for groups in groups.into_values() {
         let mut groups: Vec<_> = groups.into_values().collect();
         groups.sort_by_cached_key(|group| {
-            (group.iter().any(|&row| spoilt[row]), draw(&keys[group[0]][0], seed))
+            (group.iter().any(|&row| is_taught[row]), draw(&keys[group[0]][0], seed))
         });
         let wanted = (share * groups.iter().map(Vec::len).sum::<usize>() as f64).round().max(1.0) as usize;
         let mut taken = 0;

@@ -12,8 +12,8 @@ use rand::SeedableRng;
 use rand::seq::SliceRandom;
 use rand_chacha::ChaCha8Rng;
 
+use super::example::{Dataset, Example};
 use super::splice::splices;
-use super::{Dataset, Example};
 use crate::recipe::Recipe;
 use crate::terminal;
 
@@ -40,7 +40,7 @@ impl Teachers {
             label_places(model, &data.labels).with_context(|| format!("cannot learn from {name}"))
         });
         let places = places.collect::<Result<Vec<_>>>()?;
-        self.clear_validation(data)?;
+        self.drop_taught_validation_texts(data)?;
         let (labelled, panels) = (data.train.len(), self.add_texts(data, recipe, seed));
         data.added = data.train.len() - labelled;
 
@@ -77,7 +77,7 @@ impl Teachers {
     }
 
     /// The student would inherit what a teacher was trained on, so those texts cannot judge it.
-    fn clear_validation(&self, data: &mut Dataset) -> Result<()> {
+    fn drop_taught_validation_texts(&self, data: &mut Dataset) -> Result<()> {
         let count = data.validation.len();
         data.validation.retain(|example| self.trained_on(example).is_empty());
         if let seen @ 1.. = count - data.validation.len() {

@@ -4,7 +4,8 @@ use std::ops::{Add, AddAssign};
 
 use serde::{Deserialize, Serialize};
 
-use super::WATTS_PER_BUSY_THREAD;
+/// What a fully busy vCPU draws on AWS, on average, in Cloud Carbon Footprint's methodology.
+pub(super) const WATTS_PER_BUSY_THREAD: f64 = 3.5;
 
 /// How a part of the energy was found.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]

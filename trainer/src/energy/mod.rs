@@ -9,6 +9,7 @@ use std::time::{Duration, Instant};
 
 use cpu_time::ProcessTime;
 
+use bill::WATTS_PER_BUSY_THREAD;
 pub use bill::{Energy, Method};
 use nvml::Gpus;
 use rapl::Rapl;
@@ -16,9 +17,6 @@ use rapl::Rapl;
 /// The world average in gCO2eq/kWh that CodeCarbon falls back on, which it takes from the IEA's
 /// Global Energy & CO2 Status Report 2019.
 const WORLD_CARBON_INTENSITY: f64 = 475.0;
-
-/// What a fully busy vCPU draws on AWS, on average, in Cloud Carbon Footprint's methodology.
-const WATTS_PER_BUSY_THREAD: f64 = 3.5;
 
 /// A RAPL counter with a range as small as 65 kJ takes two minutes to wrap at 500 W.
 const SAMPLE_EVERY: Duration = Duration::from_secs(5);

@@ -5,87 +5,12 @@ mod input;
 mod labelled;
 mod output;
 mod parquet;
+mod table;
 
-use std::path::Path;
-
-use anyhow::Result;
-use claimsift_core::bundle::label_key;
-use claimsift_core::table::{Columns, Options, find_column, unify_labels};
 pub use claimsift_core::table::{Labels, Row};
 
 pub use corrections::read_corrections;
 pub use input::Input;
 pub use labelled::LabelledFile;
 pub use output::{WholeFile, refuse_to_replace, write_whole};
-
-/// How to read a table. Every command that reads one takes these options.
-#[derive(Debug, Clone, Default, clap::Args)]
-#[command(about = None, long_about = None)]
-pub struct TableArgs {
-    /// The column with the text [default: text, tweet, quote, full_text or content]
-    #[arg(long, value_name = "NAME", help_heading = HEADING)]
-    pub text_column: Option<String>,
-    /// The column with the label [default: label]
-    #[arg(long, value_name = "NAME", help_heading = HEADING)]
-    pub label_column: Option<String>,
-    /// The column with the id [default: id or tweet_id, else the row's number]
-    #[arg(long, value_name = "NAME", help_heading = HEADING)]
-    pub id_column: Option<String>,
-    /// The column with a linked article's title or a quoted post
-    #[arg(long, value_name = "NAME", help_heading = HEADING)]
-    pub context_column: Option<String>,
-    /// The file's encoding, such as windows-1251 [default: detected]
-    #[arg(long, value_name = "NAME", help_heading = HEADING)]
-    pub encoding: Option<String>,
-    /// Rename a label; may be repeated
-    #[arg(long, value_name = "FROM=TO", value_parser = renaming, help_heading = HEADING)]
-    pub label_map: Vec<(String, String)>,
-}
-
-const HEADING: &str = "Reading files";
-
-fn renaming(argument: &str) -> Result<(String, String), &'static str> {
-    match argument.split_once('=').map(|(from, to)| (from.trim(), to.trim())) {
-        Some((from, to)) if !from.is_empty() && !to.is_empty() => Ok((from.to_owned(), to.to_owned())),
-        _ => Err("write it as FROM=TO, such as fake=misinfo"),
-    }
-}
-
-impl TableArgs {
-    pub fn options(&self, labels: Labels) -> Options {
-        let Self { text_column, label_column, id_column, context_column, encoding, .. } = self.clone();
-        Options { text_column, label_column, id_column, context_column, encoding, labels }
-    }
-
-    /// Applies `--label-map`.
-    pub fn rename(&self, label: &mut String) {
-        if let Some((_, to)) = self.label_map.iter().find(|(from, _)| label_key(from) == label_key(label)) {
-            label.clone_from(to);
-        }
-    }
-}
-
-#[derive(Debug, Clone)]
-pub struct Table {
-    pub header: Vec<String>,
-    pub columns: Columns,
-    pub rows: Vec<Row>,
-}
-
-impl Table {
-    /// Finds a column whatever its letter case.
-    pub fn column(&self, name: &str) -> Option<usize> {
-        find_column(&self.header, name)
-    }
-}
-
-/// A whole file, or standard input for `-`. Labels are renamed, and each has one spelling.
-pub fn read_table(path: &Path, args: &TableArgs, labels: Labels) -> Result<Table> {
-    let mut reader = Input::open(path)?.into_reader(&args.options(labels))?;
-    let rows = reader.read_all();
-    reader.take_warnings().iter().for_each(crate::terminal::warn);
-    let mut rows = rows?;
-    rows.iter_mut().filter_map(|row| row.label.as_mut()).for_each(|label| args.rename(label));
-    unify_labels(rows.iter_mut().filter_map(|row| row.label.as_mut()));
-    Ok(Table { header: reader.header().to_vec(), columns: reader.columns(), rows })
-}
+pub use table::{Table, TableArgs, read_table};

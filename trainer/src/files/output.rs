@@ -8,7 +8,7 @@ use anyhow::{Context, Result};
 use same_file::Handle;
 use tempfile::TempPath;
 
-use crate::commands::Usage;
+use crate::usage::Usage;
 
 /// Written beside its place, and moved there by [`finish`](Self::finish). Dropped, it leaves nothing.
 pub struct WholeFile {

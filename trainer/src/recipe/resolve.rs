@@ -5,7 +5,7 @@ use claimsift_core::text::Template;
 use toml::{Table, Value};
 
 use super::Recipe;
-use crate::commands::Usage;
+use crate::usage::Usage;
 
 const BUILT_IN: [(&str, &str); 4] = [
     ("default", include_str!("../../recipes/default.toml")),

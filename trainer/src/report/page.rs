@@ -3,15 +3,22 @@
 use anyhow::Result;
 use serde_json::Value;
 
+use super::contents::Report;
 use super::html::{definitions, element, section, styled_table, table};
+use super::plots;
 use super::tables::Cell;
-use super::{Judged, Report, plots};
-use crate::metrics::RESAMPLES;
+use crate::metrics::{Judged, RESAMPLES};
 
 const MISTAKES_SHOWN: usize = 20;
 const EXCERPT_CHARS: usize = 500;
 
-pub fn render(report: &Report) -> Result<String> {
+impl Report<'_> {
+    pub fn html(&self) -> Result<String> {
+        render(self)
+    }
+}
+
+fn render(report: &Report) -> Result<String> {
     let kind = if report.training.is_some() { "Training report" } else { "Evaluation" };
     let name = &report.model.name;
     let title = if name.is_empty() { kind.to_owned() } else { format!("{kind}: {name}") };

@@ -4,8 +4,8 @@ use std::collections::BTreeSet;
 
 use anyhow::Result;
 
-use super::Report;
 use super::chart::{Axis, Point, Series, Stroke, figure};
+use super::contents::Report;
 use crate::history::{EpochRecord, History, StepRecord};
 use crate::metrics::{Alarm, Evaluation, Reliability, precision_recall_curve};
 

@@ -2,7 +2,7 @@
 
 use claimsift_core::table::variant_name;
 
-use super::Report;
+use super::contents::Report;
 use crate::metrics::{Alarm, Evaluation, Interval, Labelling, ScoreRow};
 
 /// The first cell of a row names it. Cells may hold users' text, unescaped.

@@ -1,5 +1,6 @@
 use std::fs;
 
+use claimsift_core::bundle::About;
 use claimsift_core::{Classifier, LabelOptions, Post};
 use serde_json::json;
 

@@ -20,13 +20,12 @@ use candle_core::Tensor;
 use claimsift_core::backend::candle::{Adam, AdamSettings, StockHead};
 use claimsift_core::backend::reference::softmax;
 use claimsift_core::verdict::choose_label;
-use indicatif::{HumanDuration, ProgressBar, ProgressStyle};
+use indicatif::HumanDuration;
 use rand::seq::SliceRandom;
 use rand::{Rng, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 
-use crate::data::Example;
-
+use crate::data::{Example, class_weights, one_hot};
 use crate::history::{EpochRecord, History, StepRecord};
 use crate::metrics::Confusion;
 use crate::pretrained::Pretrained;
@@ -62,7 +61,7 @@ impl<'a> Trainer<'a> {
         let mut inputs = |examples| network.prepare(examples, &plan.recipe.text, pretrained, frozen);
         let labels: Vec<_> = data.train.iter().map(|example| example.label).collect();
         let class_weights = match plan.recipe.loss.class_weights {
-            true => loss::class_weights(&labels, data.labels.len()),
+            true => class_weights(&labels, data.labels.len()),
             false => vec![1.0; data.labels.len()],
         };
         Ok(Self {
@@ -88,7 +87,7 @@ impl<'a> Trainer<'a> {
         let size = settings.batch.saturating_mul(settings.accumulate);
         let per_epoch = data.train.len().div_ceil(size);
         let (first, total) = (state.progress.history.steps.len(), per_epoch * schedule.epochs);
-        let bar = progress_bar(total, "steps")?.with_position(first as u64);
+        let bar = terminal::progress_bar(total, "steps")?.with_position(first as u64);
         bar.reset_eta();
         let (mut saved, mut told, mut unread) = (Instant::now(), Instant::now(), Vec::new());
 
@@ -215,7 +214,7 @@ impl<'a> Trainer<'a> {
                 ));
             }
             if let classes @ 1.. = self.plan.data.extra_classes {
-                let targets = examples().map(|example| loss::one_hot(example.extra, classes, 1.0));
+                let targets = examples().map(|example| one_hot(example.extra, classes, 1.0));
                 let sum =
                     loss::cross_entropy_sum(&self.network.classify_extra(&pass.output, head)?, targets)?;
                 terms.push(("extra", recipe.loss.extra, (sum / chosen.len() as f64)?));
@@ -272,12 +271,6 @@ impl<'a> Trainer<'a> {
             seconds: started.elapsed().as_secs_f32(),
         })
     }
-}
-
-fn progress_bar(total: usize, unit: &str) -> Result<ProgressBar> {
-    let style =
-        ProgressStyle::with_template(&format!("{{msg}} {{wide_bar}} {{pos}}/{{len}} {unit}, {{eta}} left"))?;
-    Ok(ProgressBar::new(total as u64).with_style(style))
 }
 
 const DIVERGED: &str = "training diverged, so try a lower optimiser.learning_rate";

@@ -17,6 +17,7 @@ use rand_chacha::ChaCha8Rng;
 use crate::data::{Dataset, Example, sequences};
 use crate::pretrained::{self, Pretrained};
 use crate::recipe::{self, Recipe};
+use crate::terminal;
 
 /// Tokens in one pass that learns nothing.
 pub const INFERENCE_TOKENS: usize = 1024;
@@ -161,7 +162,7 @@ impl Network {
         }
         let missing: Vec<_> =
             sequences.iter().filter(|sequence| !cache.0.contains_key(sequence)).cloned().collect();
-        let bar = super::progress_bar(missing.len(), "texts")?.with_message("frozen layers");
+        let bar = terminal::progress_bar(missing.len(), "texts")?.with_message("frozen layers");
         for group in Batch::groups(&missing, INFERENCE_TOKENS) {
             let batch = Batch::pack(group);
             let stage = if self.all_frozen() { Stage::Whole } else { Stage::Below(self.frozen_layers) };

@@ -6,7 +6,7 @@ use serde::de::DeserializeOwned;
 use super::checkpoint::Plan;
 use super::network::{FrozenOutputs, Network};
 use super::{Trainer, loss, start};
-use crate::data::{Dataset, Example};
+use crate::data::{Dataset, Example, class_weights, one_hot};
 use crate::history::{EpochRecord, History};
 use crate::recipe::Recipe;
 
@@ -29,11 +29,10 @@ fn logits() -> Tensor {
 #[test]
 fn class_weights_and_the_weighted_loss_match_scikit_learn_and_pytorch() {
     let labels: Vec<usize> = expected("labels");
-    let weights = loss::class_weights(&labels, 3);
+    let weights = class_weights(&labels, 3);
     assert_eq!(weights, expected::<Vec<f32>>("class_weights"));
     let sum =
-        loss::cross_entropy_sum(&logits(), labels.iter().map(|&l| loss::one_hot(Some(l), 3, weights[l])))
-            .unwrap();
+        loss::cross_entropy_sum(&logits(), labels.iter().map(|&l| one_hot(Some(l), 3, weights[l]))).unwrap();
     assert_near((sum / labels.iter().map(|&l| f64::from(weights[l])).sum::<f64>()).unwrap(), "weighted");
 }
 
@@ -41,8 +40,7 @@ fn class_weights_and_the_weighted_loss_match_scikit_learn_and_pytorch() {
 fn a_logit_beside_a_zero_gives_binary_cross_entropy() {
     let labels: Vec<usize> = expected("labels");
     let padded = logits().narrow(1, 0, 1).unwrap().pad_with_zeros(1, 1, 0).unwrap();
-    let sum =
-        loss::cross_entropy_sum(&padded, labels.iter().map(|&l| loss::one_hot(Some(l / 2), 2, 1.0))).unwrap();
+    let sum = loss::cross_entropy_sum(&padded, labels.iter().map(|&l| one_hot(Some(l / 2), 2, 1.0))).unwrap();
     assert_near((sum / labels.len() as f64).unwrap(), "binary");
 }
 

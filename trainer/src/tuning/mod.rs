@@ -9,11 +9,9 @@ use claimsift_core::text::Normaliser;
 use claimsift_core::text::ngrams::{NgramModel, buckets, is_word};
 use claimsift_core::verdict::choose_label;
 
-use crate::data::{Dataset, Example};
+use crate::data::{Dataset, Example, class_weights, one_hot};
 use crate::metrics::{CurvePoint, best_f1, precision_recall_curve};
 use crate::recipe::{Recipe, Threshold};
-use crate::report::Baseline;
-use crate::train::loss::{class_weights, one_hot};
 use minimise::{cross_entropy, minimise};
 
 /// `flag` starts where it is right this often on the validation texts.
@@ -24,6 +22,13 @@ const REVIEW_RECALL: f64 = 0.9;
 /// Holds calibration near its start where validation texts are few.
 const WEIGHT_PENALTY: f64 = 2.0;
 const BIAS_PENALTY: f64 = 15.0;
+
+/// A simpler model's labels for the validation texts, in their order.
+#[derive(Debug, Clone)]
+pub struct Baseline {
+    pub name: String,
+    pub predicted: Vec<LabelId>,
+}
 
 pub struct Tuning {
     pub ngrams: NgramModel,

@@ -7,20 +7,17 @@ use std::collections::BTreeSet;
 use std::path::PathBuf;
 
 use anyhow::{Context, Result, ensure};
-use candle_core::Device;
 
-use crate::data::{Corpus, DataArgs, Example};
+use crate::data::{Corpus, DataArgs};
 use crate::device::DeviceChoice;
 use crate::files::{LabelledFile, write_whole};
 use crate::hub::Source;
-use crate::metrics::Confusion;
-use crate::pretrained::Pretrained;
-use crate::recipe::{Recipe, RecipeArgs};
+use crate::recipe::RecipeArgs;
+use crate::run::SharedEncoder;
 use crate::terminal;
-use crate::train::checkpoint::{Plan, State};
-use crate::train::network::{FrozenOutputs, Network};
-use crate::train::{Trainer, start};
-use crate::tuning::Tuning;
+use crate::train::checkpoint::Plan;
+use crate::train::network::Network;
+use crate::usage::Usage;
 use summary::{Case, spreads};
 
 const EXAMPLES: &str = "\
@@ -54,7 +51,7 @@ pub struct Args {
 }
 
 pub fn run(args: Args) -> Result<()> {
-    let settings = grid::cases(&args.vary).map_err(super::Usage::error)?;
+    let settings = grid::cases(&args.vary).map_err(Usage::error)?;
     let recipes = settings.iter().map(|case| args.recipe.resolve(case)).collect::<Result<Vec<_>>>()?;
     let (device, corpus) = (args.device.open()?, Corpus::read(&args.data)?);
     let test = args.test.as_ref().map(|file| corpus.read_test(file, &args.data.table)).transpose()?;
@@ -73,13 +70,11 @@ pub fn run(args: Args) -> Result<()> {
     ensure!(!results.exists(), "{} exists; choose another --out", results.display());
     std::fs::create_dir_all(folder).with_context(|| format!("cannot create {}", folder.display()))?;
 
-    let (mut cases, mut shared) = (Vec::new(), None::<Shared>);
+    let (mut cases, mut shared) = (Vec::new(), None::<SharedEncoder>);
     for (settings, recipe) in settings.into_iter().zip(&recipes) {
         let mut current = match shared.take().filter(|shared| shared.serves(recipe)) {
             Some(shared) => shared,
-            None => {
-                Shared { recipe, pretrained: start::load_encoder(recipe)?, frozen: FrozenOutputs::default() }
-            }
+            None => SharedEncoder::load(recipe)?,
         };
         let mut runs = [Vec::new(), Vec::new()];
         for seed in 0..args.seeds {
@@ -107,50 +102,4 @@ pub fn run(args: Args) -> Result<()> {
     }
 
     Ok(())
-}
-
-/// What runs on the same encoder have in common.
-struct Shared<'a> {
-    recipe: &'a Recipe,
-    pretrained: Pretrained,
-    frozen: FrozenOutputs,
-}
-
-impl Shared<'_> {
-    fn serves(&self, other: &Recipe) -> bool {
-        let inputs = |recipe: &Recipe| {
-            (recipe.encoder.clone(), recipe.text, recipe.export.word_bits, recipe.optimiser.precision)
-        };
-        inputs(self.recipe) == inputs(other)
-    }
-
-    /// The float model's answers on the validation texts, then on the test texts.
-    fn trial(&mut self, plan: &Plan, test: Option<&[Example]>, device: &Device) -> Result<Vec<Confusion>> {
-        let Plan { recipe, data, seed, .. } = plan;
-        // A trimmed vocabulary's ids depend on the split, and a partly frozen encoder's outputs are large.
-        if recipe.encoder.vocabulary > 0 || recipe.encoder.trained_layers > 0 {
-            self.frozen = FrozenOutputs::default();
-        }
-        let pretrained = start::fit_vocabulary(self.pretrained.clone(), recipe, data)?;
-        let network = Network::new(&pretrained, recipe, data, *seed, device)?;
-        let mut state = State::default();
-        Trainer::new(plan, &pretrained, &network, &mut self.frozen)?.quiet().run(&mut state, |_| Ok(()))?;
-        network.set_weights(&state.best)?;
-        let mut logits = |examples| {
-            network.logits(&network.prepare(examples, &recipe.text, &pretrained, &mut self.frozen)?)
-        };
-        let validation = logits(&data.validation)?;
-        let tuning = Tuning::fit(recipe, data, &validation);
-        let confusion = |examples: &[Example], logits: &[Vec<f32>]| {
-            Confusion::new(
-                data.labels.len(),
-                examples.iter().map(|e| e.label).zip(tuning.labels(examples, logits)),
-            )
-        };
-        let mut confusions = vec![confusion(&data.validation, &validation)];
-        if let Some(test) = test {
-            confusions.push(confusion(test, &logits(test)?));
-        }
-        Ok(confusions)
-    }
 }

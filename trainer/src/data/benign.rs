@@ -3,7 +3,7 @@
 use anyhow::Result;
 use claimsift_core::bundle::{LabelId, label_key};
 
-use crate::commands::Usage;
+use crate::usage::Usage;
 
 /// Compared by their letters alone. `true`, `0` and `negative` are absent, since they cut both ways.
 const USUAL: [&str; 10] = [
@@ -19,7 +19,7 @@ const USUAL: [&str; 10] = [
     "notfake",
 ];
 
-pub fn benign(labels: &[String], named: Option<&str>) -> Result<LabelId> {
+pub fn benign_label(labels: &[String], named: Option<&str>) -> Result<LabelId> {
     let matches = |label: &String| match named {
         Some(name) => label_key(name) == label_key(label),
         None => USUAL.contains(&label.to_lowercase().replace(|c: char| !c.is_alphabetic(), "").as_str()),

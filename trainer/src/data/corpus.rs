@@ -1,0 +1,182 @@
+//! Reads the user's labelled files.
+
+use std::collections::BTreeSet;
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result, bail, ensure};
+use claimsift_core::bundle::{LabelId, MAX_LABELS, label_key};
+use claimsift_core::table::unify_labels;
+use serde::Serialize;
+
+use super::benign::benign_label;
+use super::example::Example;
+use crate::augment::SOURCE_COLUMN;
+use crate::files::{LabelledFile, Labels, Row, Table, TableArgs, read_table};
+
+#[derive(clap::Args)]
+pub struct DataArgs {
+    /// A labelled file; LABEL=FILE gives all of a file one label. May repeat
+    #[arg(long, value_name = "[LABEL=]FILE", required = true)]
+    pub train: Vec<LabelledFile>,
+    /// Validate on this file, rather than on a part of the training files. May repeat
+    #[arg(long, value_name = "[LABEL=]FILE")]
+    pub validation: Vec<LabelledFile>,
+    /// A file of ordinary texts to learn as benign
+    #[arg(long, value_name = "FILE")]
+    pub background: Option<PathBuf>,
+    /// The label that needs no action
+    #[arg(long, value_name = "LABEL")]
+    pub benign: Option<String>,
+    /// A column of finer labels to learn beside the real ones, in the files that have it
+    #[arg(long, value_name = "NAME")]
+    pub extra_column: Option<String>,
+    #[command(flatten)]
+    pub table: TableArgs,
+}
+
+#[derive(Clone, Serialize)]
+pub(super) struct CorpusRow {
+    pub example: Example,
+    /// Its file's place among the arguments.
+    pub file: usize,
+    /// Shared by a text and its translations.
+    pub source: String,
+}
+
+/// Every row of the user's files, before a recipe samples and splits them.
+/// Checkpoints keep a hash of its serialised form, which therefore must not change.
+#[derive(Serialize)]
+pub struct Corpus {
+    pub labels: Vec<String>,
+    pub benign: LabelId,
+    /// The classes of the extra column.
+    pub(super) extras: Vec<String>,
+    pub(super) rows: Vec<CorpusRow>,
+    pub(super) background: Vec<CorpusRow>,
+    pub(super) validation: Vec<CorpusRow>,
+}
+
+impl Corpus {
+    pub fn read(args: &DataArgs) -> Result<Self> {
+        let files: Vec<_> = args.train.iter().chain(&args.validation).collect();
+        // One file with the context column is enough, so that corrections can be added as they are.
+        let no_context = TableArgs { context_column: None, ..args.table.clone() };
+        let read = |file: &&LabelledFile| {
+            file.read(&args.table).or_else(|error| match args.table.context_column {
+                Some(_) if file.path != Path::new("-") => file.read(&no_context),
+                _ => Err(error),
+            })
+        };
+        let mut tables = files.iter().map(read).collect::<Result<Vec<_>>>()?;
+        if let Some(name) = args
+            .table
+            .context_column
+            .as_ref()
+            .filter(|_| tables.iter().all(|table| table.columns.context.is_none()))
+        {
+            bail!("{}: no context column {name:?} among {:?}", files[0], tables[0].header);
+        }
+        unify_labels(
+            tables.iter_mut().flat_map(|table| &mut table.rows).filter_map(|row| row.label.as_mut()),
+        );
+        let rows = tables[..args.train.len()].iter().flat_map(|table| &table.rows);
+        let mut labels: BTreeSet<String> = rows.filter_map(|row| row.label.clone()).collect();
+        ensure!(!labels.is_empty(), "the training files have no rows");
+        if args.background.is_some() && labels.len() == 1 {
+            labels.extend(args.benign.clone());
+        }
+        let labels = Vec::from_iter(labels);
+        ensure!(
+            labels.len() > 1,
+            "every row has the label {:?}, and training needs at least two labels",
+            labels[0]
+        );
+        ensure!(
+            labels.len() <= MAX_LABELS,
+            "there are {} labels, and the limit is {MAX_LABELS}; is --label-column right?",
+            labels.len()
+        );
+        let benign = benign_label(&labels, args.benign.as_deref())?;
+        let extras = extra_classes(&tables, args.extra_column.as_deref())?;
+        let mut corpus =
+            Self { labels, benign, extras, rows: Vec::new(), background: Vec::new(), validation: Vec::new() };
+        for (index, (table, file)) in tables.iter().zip(&files).enumerate() {
+            ensure!(!table.rows.is_empty(), "{file} has no rows");
+            let extra_column = args.extra_column.as_ref().and_then(|name| table.column(name));
+            let rows = corpus.rows_of(table, index, extra_column).with_context(|| file.to_string())?;
+            if index < args.train.len() { &mut corpus.rows } else { &mut corpus.validation }.extend(rows);
+        }
+        if let Some(path) = &args.background {
+            let corpus_row = |(index, example)| CorpusRow {
+                example,
+                file: files.len(),
+                source: format!("background {index}"),
+            };
+            corpus.background =
+                read_unlabelled(path, &args.table, benign)?.into_iter().enumerate().map(corpus_row).collect();
+        }
+        Ok(corpus)
+    }
+
+    /// How many of `others` are among the training rows.
+    pub fn count_copies(&self, others: &[Example]) -> usize {
+        let keys: BTreeSet<_> = self.rows.iter().map(|row| row.example.key()).collect();
+        others.iter().filter(|other| keys.contains(&other.key())).count()
+    }
+
+    /// Another labelled file, with this corpus's labels.
+    pub fn read_test(&self, file: &LabelledFile, args: &TableArgs) -> Result<Vec<Example>> {
+        let rows = self.rows_of(&file.read(args)?, 0, None).with_context(|| file.to_string())?;
+        ensure!(!rows.is_empty(), "{file} has no rows");
+        Ok(rows.into_iter().map(|row| row.example).collect())
+    }
+
+    fn rows_of(&self, table: &Table, file: usize, extra_column: Option<usize>) -> Result<Vec<CorpusRow>> {
+        let source_column = table.column(SOURCE_COLUMN);
+        let corpus_row = |(index, row): (usize, &Row)| {
+            let name = row.label.as_deref().unwrap_or_default();
+            let label = self.labels.iter().position(|known| label_key(known) == label_key(name));
+            let label = label
+                .with_context(|| format!("line {}: no training row has the label {name:?}", row.line))?;
+            let source = match cell(row, source_column) {
+                Some(cell) => format!("{file} source {cell}"),
+                None => format!("{file} row {index}"),
+            };
+            let extra = cell(row, extra_column).and_then(|cell| self.extras.binary_search(&cell).ok());
+            Ok(CorpusRow { example: Example { extra, ..Example::new(row, label)? }, file, source })
+        };
+        table.rows.iter().enumerate().map(corpus_row).collect()
+    }
+}
+
+fn cell(row: &Row, column: Option<usize>) -> Option<String> {
+    Some(label_key(row.cells.get(column?)?)).filter(|key| !key.is_empty())
+}
+
+fn extra_classes(tables: &[Table], column: Option<&str>) -> Result<Vec<String>> {
+    let Some(name) = column else { return Ok(Vec::new()) };
+    let columns = tables.iter().map(|table| (table, table.column(name)));
+    let classes: BTreeSet<_> =
+        columns.flat_map(|(table, at)| table.rows.iter().filter_map(move |row| cell(row, at))).collect();
+    ensure!(
+        (2..=MAX_LABELS).contains(&classes.len()),
+        "the files have {} values in a column {name:?}, and --extra-column needs from 2 to {MAX_LABELS}",
+        classes.len()
+    );
+    Ok(Vec::from_iter(classes))
+}
+
+/// The texts of a file, each given `label`.
+pub fn read_unlabelled(path: &Path, args: &TableArgs, label: LabelId) -> Result<Vec<Example>> {
+    // The options name the labelled files' columns, which this file need not share.
+    let own_columns = TableArgs { encoding: args.encoding.clone(), ..TableArgs::default() };
+    let table = read_table(path, args, Labels::Ignored)
+        .or_else(|_| read_table(path, &own_columns, Labels::Ignored))?;
+    ensure!(table.rows.iter().any(|row| !row.text.trim().is_empty()), "{} has no texts", path.display());
+    table
+        .rows
+        .iter()
+        .map(|row| Example::new(row, label))
+        .collect::<Result<_>>()
+        .with_context(|| path.display().to_string())
+}

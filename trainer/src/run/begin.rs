@@ -1,0 +1,99 @@
+//! The start of a run: a new plan, or the checkpoint's if it is for the same request.
+
+use std::path::Path;
+
+use anyhow::{Context, Result, ensure};
+use candle_core::Device;
+use claimsift_core::bundle::label_key;
+
+use super::digest::corpus_digest;
+use crate::data::{Corpus, Teachers};
+use crate::files::write_whole;
+use crate::pretrained::Pretrained;
+use crate::recipe::Recipe;
+use crate::terminal;
+use crate::train::checkpoint::{Checkpoint, Plan};
+use crate::train::network::Network;
+use crate::train::start;
+
+/// What the user asked to have trained.
+pub struct Request<'a> {
+    pub folder: &'a Path,
+    pub recipe: Recipe,
+    pub seed: u64,
+    pub corpus: &'a Corpus,
+    pub teachers: Option<&'a Teachers>,
+    /// Go on from the folder's checkpoint, if it has one.
+    pub resume: bool,
+}
+
+pub(super) fn begin_or_resume(request: Request, device: &Device) -> Result<(Plan, Pretrained)> {
+    if request.resume && Checkpoint::of(request.folder).exists() {
+        resume(&request)
+    } else {
+        begin(request, device)
+    }
+}
+
+fn resume(request: &Request) -> Result<(Plan, Pretrained)> {
+    let (plan, pretrained) = Checkpoint::of(request.folder).load_start()?;
+    let same = [
+        (plan.recipe == request.recipe, "recipe"),
+        (plan.seed == request.seed, "seed"),
+        (plan.corpus_digest == corpus_digest(request.corpus, request.teachers)?, "set of rows"),
+    ];
+    for (is_same, what) in same {
+        ensure!(
+            is_same,
+            "the run in {} began with another {what}; repeat its command, or choose another --out",
+            request.folder.display()
+        );
+    }
+    Ok((plan, pretrained))
+}
+
+/// Prepares the texts and the encoder, and writes the start of the checkpoint.
+fn begin(request: Request, device: &Device) -> Result<(Plan, Pretrained)> {
+    let Request { folder, recipe, seed, corpus, teachers, resume } = request;
+    refuse_to_overwrite(folder)?;
+    if resume {
+        terminal::warn(format!("{} has no checkpoint, so the run starts afresh", folder.display()));
+    }
+    Network::check(&recipe, corpus.labels.len())?;
+    for name in recipe
+        .labels
+        .keys()
+        .filter(|name| corpus.labels.iter().all(|label| label_key(label) != label_key(name)))
+    {
+        terminal::warn(format!("the recipe describes a label {name:?} that no row has"));
+    }
+    let checkpoint = Checkpoint::of(folder);
+    let encoder = start::load_encoder(&recipe)?;
+    std::fs::create_dir_all(checkpoint.folder())
+        .with_context(|| format!("cannot create {}", folder.display()))?;
+    let journal = checkpoint.folder().join("translations.jsonl");
+    let mut data = corpus.dataset(&recipe, seed, teachers, device, &journal)?;
+    if let Some(teachers) = teachers {
+        teachers.teach(&mut data, &recipe, seed)?;
+    }
+    let pretrained = start::fit_vocabulary(encoder, &recipe, &data)?;
+    let plan = Plan { recipe, seed, corpus_digest: corpus_digest(corpus, teachers)?, data };
+
+    checkpoint.save_start(&plan, &pretrained)?;
+    write_whole(&folder.join("recipe.toml"), plan.recipe.to_toml()?.as_bytes())?;
+    Ok((plan, pretrained))
+}
+
+fn refuse_to_overwrite(folder: &Path) -> Result<()> {
+    let checkpoint = Checkpoint::of(folder);
+    // A run that failed before it learned anything leaves only its recipe, which may be replaced.
+    let ours = ["model.claimsift", "report.html", "metrics.json"]
+        .into_iter()
+        .chain((!checkpoint.exists()).then_some("recipe.toml"));
+    ensure!(
+        !checkpoint.has_progress() && !ours.into_iter().any(|name| folder.join(name).exists()),
+        "{} already holds a run; go on with it by --resume, or choose another --out",
+        folder.display()
+    );
+    Ok(())
+}

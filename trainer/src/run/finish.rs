@@ -1,0 +1,96 @@
+//! The end of a run: its bundle, and the reports on that bundle.
+
+use std::path::Path;
+
+use anyhow::{Context, Result};
+use candle_core::Device;
+use claimsift_core::{Classifier, LabelOptions};
+use serde_json::json;
+
+use crate::data::Example;
+use crate::export::{Exported, export};
+use crate::files::write_whole;
+use crate::metrics::Judged;
+use crate::pretrained::Pretrained;
+use crate::report::{Run, write_run};
+use crate::terminal;
+use crate::train::checkpoint::{Plan, State};
+use crate::tuning::baselines;
+
+const FEW_TEXTS: usize = 100;
+
+pub(super) fn write_bundle(
+    path: &Path,
+    plan: &Plan,
+    pretrained: &Pretrained,
+    state: &State,
+    device: &Device,
+) -> Result<(Exported, Classifier)> {
+    let epoch = state
+        .progress
+        .history
+        .best_epoch
+        .context("the run has not finished an epoch; go on with `train --resume`")?;
+    terminal::tell(format!("quantising the weights of epoch {epoch}"));
+    let exported = export(plan, pretrained, &state.best, device)?;
+    let classifier = Classifier::from_bytes(&exported.bytes)?;
+    write_whole(path, &exported.bytes)?;
+    terminal::tell(format!(
+        "wrote {} ({:.1} MiB); it gives the float model's label on {:.1}% of the validation texts, with {} layers kept wide",
+        path.display(),
+        exported.bytes.len() as f64 / f64::from(1 << 20),
+        100.0 * (1.0 - exported.changed),
+        exported.wide_layers
+    ));
+    if classifier.manifest().thresholds.flag >= 1.0 {
+        terminal::warn(
+            "the model will flag nothing, since no score was right often enough on the validation texts",
+        );
+    }
+    if plan.data.validation.len() < FEW_TEXTS {
+        terminal::warn(format!(
+            "with under {FEW_TEXTS} validation texts, the scores and thresholds are rough"
+        ));
+    }
+    Ok((exported, classifier))
+}
+
+/// Writes a run's bundle, and the reports on that bundle.
+pub(super) fn finish(
+    folder: &Path,
+    plan: &Plan,
+    pretrained: &Pretrained,
+    state: &State,
+    device: &Device,
+) -> Result<()> {
+    let (exported, classifier) =
+        write_bundle(&folder.join("model.claimsift"), plan, pretrained, state, device)?;
+    let examples = &plan.data.validation;
+    let verdicts =
+        classifier.label(&examples.iter().map(Example::post).collect::<Vec<_>>(), LabelOptions::default())?;
+    let judged = |(example, verdict): (&Example, _)| Judged {
+        text: example.text.clone(),
+        truth: example.label,
+        verdict,
+    };
+    let facts = [
+        ("training_texts", json!(plan.data.train.len())),
+        ("validation_texts", json!(examples.len())),
+        ("seed", json!(plan.seed)),
+        ("device", json!(if device.is_cuda() { "cuda" } else { "cpu" })),
+        ("labels_changed_by_quantising", json!(exported.changed)),
+        ("wide_layers", json!(exported.wide_layers)),
+    ];
+    let run = Run {
+        manifest: classifier.manifest(),
+        history: &state.progress.history,
+        settings: &plan.recipe.to_toml()?,
+        validation: &examples.iter().zip(verdicts).map(judged).collect::<Vec<_>>(),
+        baselines: &baselines(&plan.recipe, &plan.data),
+        energy: &state.progress.energy,
+        facts: &facts.map(|(name, value)| (name.to_owned(), value)),
+    };
+    write_run(folder, &run)?;
+    terminal::tell(format!("wrote {}\nenergy: {}", folder.join("report.html").display(), run.energy));
+    Ok(())
+}

@@ -1,0 +1,65 @@
+//! A whole run and its folder: from the user's rows to a checkpoint, and from that to a bundle and reports.
+
+mod begin;
+mod digest;
+mod finish;
+mod trial;
+
+use std::path::Path;
+
+use anyhow::Result;
+use candle_core::Device;
+
+use crate::energy::{EnergyArgs, Meter};
+use crate::files::refuse_to_replace;
+use crate::terminal;
+use crate::train::checkpoint::Checkpoint;
+use crate::train::network::{FrozenOutputs, Network};
+use crate::train::{Trainer, interrupt};
+pub use begin::Request;
+use begin::begin_or_resume;
+use finish::{finish, write_bundle};
+pub use trial::SharedEncoder;
+
+/// Trains to the end, and writes the bundle and the reports.
+pub fn train(request: Request, device: &Device, energy: &EnergyArgs) -> Result<()> {
+    let (folder, checkpoint) = (request.folder, Checkpoint::of(request.folder));
+    let meter = Meter::start(energy);
+    let (plan, pretrained) = begin_or_resume(request, device)?;
+    let data = &plan.data;
+    terminal::tell(format!(
+        "{} training and {} validation texts, on {}; the benign label is {:?}",
+        data.train.len(),
+        data.validation.len(),
+        if device.is_cuda() { "CUDA" } else { "the CPU" },
+        data.labels[data.benign]
+    ));
+
+    let mut state = checkpoint.load_state()?;
+    let earlier = state.progress.energy.clone();
+    // A run's texts are counted once, however often it is resumed.
+    let texts = if state.progress.history.steps.is_empty() { data.train.len() } else { 0 };
+    let network = Network::new(&pretrained, &plan.recipe, data, plan.seed, device)?;
+    let trainer = Trainer::new(&plan, &pretrained, &network, &mut FrozenOutputs::default())?;
+    interrupt::deferred_during(|| {
+        trainer.run(&mut state, |state| {
+            state.progress.energy = earlier.clone() + meter.so_far(texts);
+            checkpoint.save_state(state)
+        })
+    })?;
+    drop(trainer);
+    drop(network);
+    finish(folder, &plan, &pretrained, &state, device)
+}
+
+/// Writes the best epoch so far: the bundle alone to `output`, or else with the reports into the run's folder.
+pub fn export(folder: &Path, output: Option<&Path>, max_changed: Option<f64>, device: &Device) -> Result<()> {
+    let checkpoint = Checkpoint::of(folder);
+    let ((mut plan, pretrained), state) = (checkpoint.load_start()?, checkpoint.load_state()?);
+    plan.recipe.export.max_changed = max_changed.unwrap_or(plan.recipe.export.max_changed);
+    output.iter().try_for_each(|path| refuse_to_replace(path, checkpoint.files()))?;
+    match output {
+        Some(path) => write_bundle(path, &plan, &pretrained, &state, device).map(drop),
+        None => finish(folder, &plan, &pretrained, &state, device),
+    }
+}

@@ -1,0 +1,68 @@
+//! A run that keeps only its scores, for comparing settings.
+
+use anyhow::Result;
+use candle_core::Device;
+
+use crate::data::Example;
+use crate::metrics::Confusion;
+use crate::pretrained::Pretrained;
+use crate::recipe::Recipe;
+use crate::train::checkpoint::{Plan, State};
+use crate::train::network::{FrozenOutputs, Network};
+use crate::train::{Trainer, start};
+use crate::tuning::Tuning;
+
+/// What runs on the same encoder have in common.
+pub struct SharedEncoder<'a> {
+    recipe: &'a Recipe,
+    pretrained: Pretrained,
+    frozen: FrozenOutputs,
+}
+
+impl<'a> SharedEncoder<'a> {
+    pub fn load(recipe: &'a Recipe) -> Result<Self> {
+        Ok(Self { recipe, pretrained: start::load_encoder(recipe)?, frozen: FrozenOutputs::default() })
+    }
+
+    pub fn serves(&self, other: &Recipe) -> bool {
+        let inputs = |recipe: &Recipe| {
+            (recipe.encoder.clone(), recipe.text, recipe.export.word_bits, recipe.optimiser.precision)
+        };
+        inputs(self.recipe) == inputs(other)
+    }
+
+    /// The float model's answers on the validation texts, then on the test texts.
+    pub fn trial(
+        &mut self,
+        plan: &Plan,
+        test: Option<&[Example]>,
+        device: &Device,
+    ) -> Result<Vec<Confusion>> {
+        let Plan { recipe, data, seed, .. } = plan;
+        // A trimmed vocabulary's ids depend on the split, and a partly frozen encoder's outputs are large.
+        if recipe.encoder.vocabulary > 0 || recipe.encoder.trained_layers > 0 {
+            self.frozen = FrozenOutputs::default();
+        }
+        let pretrained = start::fit_vocabulary(self.pretrained.clone(), recipe, data)?;
+        let network = Network::new(&pretrained, recipe, data, *seed, device)?;
+        let mut state = State::default();
+        Trainer::new(plan, &pretrained, &network, &mut self.frozen)?.quiet().run(&mut state, |_| Ok(()))?;
+        network.set_weights(&state.best)?;
+        let mut logits = |examples| {
+            network.logits(&network.prepare(examples, &recipe.text, &pretrained, &mut self.frozen)?)
+        };
+        let validation = logits(&data.validation)?;
+        let tuning = Tuning::fit(recipe, data, &validation);
+        let confusion = |examples: &[Example], logits: &[Vec<f32>]| {
+            Confusion::new(
+                data.labels.len(),
+                examples.iter().map(|e| e.label).zip(tuning.labels(examples, logits)),
+            )
+        };
+        let mut confusions = vec![confusion(&data.validation, &validation)];
+        if let Some(test) = test {
+            confusions.push(confusion(test, &logits(test)?));
+        }
+        Ok(confusions)
+    }
+}
