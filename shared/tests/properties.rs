@@ -2,7 +2,7 @@
 
 use claimsift_core::bundle::{Bundle, WordTable};
 use claimsift_core::text::Normaliser;
-use claimsift_core::{Classifier, LabelOptions};
+use claimsift_core::{Classifier, Rules};
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 
@@ -27,8 +27,8 @@ proptest! {
     fn a_verdict_does_not_depend_on_its_neighbours(texts in prop::collection::vec(POST, 1..6)) {
         let model = Classifier::from_bytes(TINY).unwrap();
         let posts: Vec<_> = texts.iter().map(|text| text.as_str().into()).collect();
-        let together = model.label(&posts, LabelOptions::default()).unwrap();
-        let alone = model.label(&posts[posts.len() - 1..], LabelOptions::default()).unwrap();
+        let together = model.label(&posts, &Rules::default()).unwrap();
+        let alone = model.label(&posts[posts.len() - 1..], &Rules::default()).unwrap();
         prop_assert_eq!(&together[posts.len() - 1].scores, &alone[0].scores);
         prop_assert!((alone[0].scores.iter().map(|(_, p)| p).sum::<f32>() - 1.0).abs() < 1e-5);
     }

@@ -7,10 +7,10 @@ use candle_core::Device;
 use claimsift::data::{Example, read_unlabelled, sequences};
 use claimsift::export::float_network;
 use claimsift::train::checkpoint::Checkpoint;
-use claimsift_core::backend::reference::softmax;
 use claimsift_core::bundle::Bundle;
+use claimsift_core::maths::softmax;
 use claimsift_core::verdict::choose_label;
-use claimsift_core::{Classifier, LabelOptions};
+use claimsift_core::{Classifier, Rules};
 
 fn main() -> Result<()> {
     let [_, run, file] = &std::env::args().collect::<Vec<_>>()[..] else {
@@ -25,7 +25,7 @@ fn main() -> Result<()> {
     let logits = network
         .logits(&sequences(&texts, &manifest.normaliser, &pretrained.description.tokeniser()?)?.into())?;
     let posts: Vec<_> = texts.iter().map(Example::post).collect();
-    let verdicts = Classifier::from_bytes(&bytes)?.label(&posts, LabelOptions::default())?;
+    let verdicts = Classifier::from_bytes(&bytes)?.label(&posts, &Rules::default())?;
     let mut agreeing = 0;
     for ((example, logits), verdict) in texts.iter().zip(logits).zip(verdicts) {
         let term = ngrams.term(&manifest.normaliser.normalise(&example.text).text);

@@ -4,13 +4,13 @@ use std::time::Instant;
 
 use anyhow::{Result, anyhow, bail};
 use claimsift::files::{LabelledFile, Row};
-use claimsift_core::{Correction, Post};
+use claimsift_core::{Correction, Corrections, Post};
 
 fn main() -> Result<()> {
     let [_, model, file] = &std::env::args().collect::<Vec<_>>()[..] else {
         bail!("give a model and a labelled file")
     };
-    let mut classifier = claimsift::models::load(model)?;
+    let classifier = claimsift::models::load(model)?;
     let table = file.parse::<LabelledFile>().map_err(|cause| anyhow!(cause))?.read(&Default::default())?;
     let correction = |row: Row| Correction {
         text: row.text,
@@ -22,7 +22,7 @@ fn main() -> Result<()> {
     let posts: Vec<Post> = corrections.iter().map(|correction| correction.text.as_str().into()).collect();
     let readings = classifier.read(&posts)?;
     let (count, began) = (readings.len(), Instant::now());
-    classifier.set_read_corrections(corrections.into_iter().zip(readings).collect())?;
+    Corrections::fit(corrections.into_iter().zip(readings).collect(), classifier.manifest())?;
     println!("{count} corrections in {:.0?}", began.elapsed());
     Ok(())
 }

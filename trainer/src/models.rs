@@ -4,7 +4,7 @@ use std::borrow::Cow;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
-use claimsift_core::Classifier;
+use claimsift_core::{Classifier, Prevalence, Rules, Threshold};
 
 static BUILT_IN: [(&str, &[u8]); 2] = [
     ("tweets", include_bytes!("../../www/models/tweets.claimsift")),
@@ -38,6 +38,9 @@ pub struct ModelArgs {
     /// The share of your texts that you expect not to be benign, such as 0.01 [default: the model's own]
     #[arg(long, value_name = "SHARE", value_parser = share)]
     pub prevalence: Option<f32>,
+    /// The score from which a text is flagged, and below which it passes [default: the model's own cuts]
+    #[arg(long, value_name = "SCORE", value_parser = threshold)]
+    pub threshold: Option<Threshold>,
 }
 
 pub fn share(argument: &str) -> Result<f32, &'static str> {
@@ -45,14 +48,22 @@ pub fn share(argument: &str) -> Result<f32, &'static str> {
     share.ok_or("give a number between 0 and 1, such as 0.01 for 1%")
 }
 
+fn threshold(argument: &str) -> Result<Threshold, &'static str> {
+    let threshold = argument.parse().ok().and_then(|score| Threshold::new(score).ok());
+    threshold.ok_or("give a number from 0 to 1, such as 0.8")
+}
+
 impl ModelArgs {
-    pub fn load(&self) -> Result<Classifier> {
-        let mut classifier = load(&self.model)?;
-        classifier.set_prevalence(self.prevalence)?;
-        if let Some(path) = &self.corrections {
-            classifier.set_corrections(crate::files::read_corrections(path, classifier.manifest())?)?;
-        }
-        Ok(classifier)
+    pub fn load(&self) -> Result<(Classifier, Rules)> {
+        let classifier = load(&self.model)?;
+        let corrections = match &self.corrections {
+            Some(path) => {
+                classifier.learn(crate::files::read_corrections(path, classifier.manifest())?)?.into()
+            }
+            None => Default::default(),
+        };
+        let prevalence = self.prevalence.map(Prevalence::new).transpose()?;
+        Ok((classifier, Rules { threshold: self.threshold, prevalence, corrections }))
     }
 
     /// The files that [`load`](Self::load) reads, which no output may replace.

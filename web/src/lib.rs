@@ -7,7 +7,7 @@ mod readings;
 
 use claimsift_core::text::MAX_TEXT_BYTES;
 use claimsift_core::verdict::Corrections;
-use claimsift_core::{Classifier, Correction, Error, Post};
+use claimsift_core::{Classifier, Correction, Error, Post, Prevalence, Rules};
 use wasm_bindgen::prelude::*;
 
 #[wasm_bindgen(start)]
@@ -61,13 +61,13 @@ fn to_json(value: &impl serde::Serialize) -> String {
 
 /// A loaded model. An empty context stands for none.
 #[wasm_bindgen]
-pub struct Model(Classifier);
+pub struct Model(Classifier, Rules);
 
 #[wasm_bindgen]
 impl Model {
     #[wasm_bindgen(constructor)]
     pub fn new(bytes: &[u8]) -> Result<Model> {
-        Ok(Self(Classifier::from_bytes(bytes)?))
+        Ok(Self(Classifier::from_bytes(bytes)?, Rules::default()))
     }
 
     pub fn manifest(&self) -> String {
@@ -84,11 +84,12 @@ impl Model {
 
     pub fn judge(&self, packed: &[u8]) -> Result<String> {
         let readings = readings::unpack(packed, self.0.manifest())?;
-        Ok(to_json(&readings.iter().map(|reading| self.0.judge(reading)).collect::<Vec<_>>()))
+        Ok(to_json(&readings.iter().map(|reading| self.0.judge(reading, &self.1)).collect::<Vec<_>>()))
     }
 
     pub fn set_prevalence(&mut self, prevalence: Option<f32>) -> Result<()> {
-        Ok(self.0.set_prevalence(prevalence)?)
+        self.1.prevalence = prevalence.map(Prevalence::new).transpose()?;
+        Ok(())
     }
 
     /// Finds a faulty correction before the time is spent to read them all.
@@ -101,7 +102,9 @@ impl Model {
 
     pub fn set_corrections(&mut self, json: &str, packed: &[u8]) -> Result<()> {
         let readings = readings::unpack(packed, self.0.manifest())?;
-        Ok(self.0.set_read_corrections(corrections(json)?.into_iter().zip(readings).collect())?)
+        let examples = corrections(json)?.into_iter().zip(readings).collect();
+        self.1.corrections = Corrections::fit(examples, self.0.manifest())?.into();
+        Ok(())
     }
 
     pub fn token_ids(&self, text: &str, context: &str) -> Result<String> {

@@ -5,6 +5,7 @@ pub mod candle;
 pub mod cpu;
 #[cfg(feature = "gpu")]
 pub mod gpu;
+pub mod plain;
 pub mod reference;
 
 use crate::Result;

@@ -16,8 +16,8 @@ pub use weights::{
 };
 
 use crate::model::Activation;
+use crate::scoring::Familiarity;
 use crate::text::ngrams::NgramModel;
-use crate::verdict::Familiarity;
 
 /// A bundle's contents. Large tensors borrow from the file's bytes.
 #[derive(Debug, Clone, PartialEq)]

@@ -7,8 +7,8 @@ use super::{
 };
 use crate::Result;
 use crate::model::{Encoder, EncoderConfig, HeadStep, LinearShape};
+use crate::scoring::Familiarity;
 use crate::text::ngrams::{BUCKETS, NgramModel};
-use crate::verdict::Familiarity;
 
 const MAX_MANIFEST_BYTES: usize = 1 << 20;
 const MAX_TOKENISER_BYTES: usize = 32 << 20;

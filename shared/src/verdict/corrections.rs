@@ -5,9 +5,9 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::Reading;
-use crate::backend::reference::softmax;
+use crate::Reading;
 use crate::bundle::{LabelId, Manifest};
+use crate::maths::softmax;
 use crate::{Error, Result};
 
 pub const MAX_CORRECTIONS: usize = 10_000;
@@ -23,8 +23,6 @@ const STRENGTH: f32 = 250.0;
 const MAX_PULL: f32 = 10.0;
 const SWEEPS: usize = 12;
 const NEWTON_STEPS: usize = 8;
-/// The lead, in logits, that a copy's label gets.
-const CERTAIN: f32 = 9.0;
 
 /// A text and its right label. It is stored as text, so it outlives a change of model.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
@@ -53,9 +51,10 @@ impl Correction {
     }
 }
 
-struct Example {
+pub(super) struct Example {
     correction: Correction,
-    label: LabelId,
+    is_benign: bool,
+    pub label: LabelId,
     reading: Reading,
     /// Its coefficient for each label.
     pull: Vec<f32>,
@@ -64,14 +63,33 @@ struct Example {
 #[derive(Default)]
 pub struct Corrections(Vec<Example>);
 
-pub(super) struct Effect<'a> {
-    pub logits: Vec<f32>,
-    pub nearest: &'a Correction,
-    pub is_copy: bool,
-    /// Whether it is close to a correction that is not benign.
-    pub is_known_rumour: bool,
-    /// Whether it adds a word of denial to the nearest correction.
-    pub may_refute: bool,
+/// What the corrections have to say about a text.
+pub(super) enum Bearing<'a> {
+    Copy(&'a Example),
+    /// It restates a correction that is not benign, and adds a denial.
+    Denial(&'a Example),
+    Similar(Influence<'a>),
+}
+
+pub(super) struct Influence<'a> {
+    /// To add to the text's logits.
+    pub shift: Vec<f32>,
+    nearest: &'a Example,
+    is_about_nearest: bool,
+}
+
+impl Influence<'_> {
+    pub fn is_about_a_rumour(&self) -> bool {
+        self.is_about_nearest && !self.nearest.is_benign
+    }
+}
+
+impl Bearing<'_> {
+    pub fn cited(&self) -> Correction {
+        let (Self::Copy(example) | Self::Denial(example) | Self::Similar(Influence { nearest: example, .. })) =
+            self;
+        example.correction.clone()
+    }
 }
 
 impl Example {
@@ -94,9 +112,6 @@ fn kernel(cosine: f32) -> f32 {
 }
 
 impl Corrections {
-    /// A smaller change of score is not reported as a correction's doing.
-    pub(super) const NOTICEABLE: f32 = 0.02;
-
     pub fn check_count(count: usize) -> Result<()> {
         if count > MAX_CORRECTIONS {
             return Err(Error::Input(format!(
@@ -115,7 +130,13 @@ impl Corrections {
             let label = correction.check(model)?;
             correction.label.clone_from(&model.labels[label].name);
             if seen.insert(reading.signature.digest) {
-                kept.push(Example { correction, label, pull: vec![0.0; reading.logits.len()], reading });
+                kept.push(Example {
+                    correction,
+                    label,
+                    is_benign: label == model.benign,
+                    pull: vec![0.0; model.labels.len()],
+                    reading,
+                });
             }
         }
         let mut corrections = Self(kept);
@@ -132,7 +153,7 @@ impl Corrections {
             self.0[..*index].iter().map(|other| (255.0 * weight(other)).round() as u8).collect()
         });
         for index in (0..self.0.len()).cycle().take(SWEEPS * self.0.len()) {
-            let mut logits = self.0[index].reading.logits.clone();
+            let mut logits = self.0[index].reading.most_suspect().logits.clone();
             let later = weights[index + 1..].iter().map(|row| row[index]);
             for (other, weight) in self.0.iter().zip(weights[index].iter().copied().chain([0]).chain(later)) {
                 if weight > 0 {
@@ -143,30 +164,26 @@ impl Corrections {
         }
     }
 
-    pub(super) fn effect(&self, reading: &Reading, logits: &[f32], benign: LabelId) -> Option<Effect<'_>> {
-        let mut logits = logits.to_vec();
+    pub(super) fn bearing(&self, reading: &Reading) -> Option<Bearing<'_>> {
+        let mut shift = vec![0.0; reading.most_suspect().logits.len()];
         let mut nearest: Option<(&Example, f32)> = None;
         for example in &self.0 {
             let signature = &example.reading.signature;
             let same = signature.digest == reading.signature.digest;
             let cosine = if same { 2.0 } else { signature.cosine(&reading.signature) };
-            add(&mut logits, &example.pull, kernel(cosine.min(1.0)));
+            add(&mut shift, &example.pull, kernel(cosine.min(1.0)));
             if cosine > nearest.map_or(REACH, |(_, best)| best) {
                 nearest = Some((example, cosine));
             }
         }
         let (example, cosine) = nearest?;
-        let is_copy = cosine >= COPY;
-        if is_copy {
-            logits =
-                (0..logits.len()).map(|label| if label == example.label { CERTAIN } else { 0.0 }).collect();
-        }
-        Some(Effect {
-            logits,
-            nearest: &example.correction,
-            is_copy,
-            may_refute: reading.signature.denials & !example.reading.signature.denials != 0,
-            is_known_rumour: cosine >= RELATED && example.label != benign,
+        let adds_denial = reading.signature.denials & !example.reading.signature.denials != 0;
+        Some(if adds_denial && cosine >= RELATED && !example.is_benign {
+            Bearing::Denial(example)
+        } else if cosine >= COPY {
+            Bearing::Copy(example)
+        } else {
+            Bearing::Similar(Influence { shift, nearest: example, is_about_nearest: cosine >= RELATED })
         })
     }
 }

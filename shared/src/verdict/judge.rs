@@ -1,143 +1,188 @@
-//! The rules from a reading to a label and a decision.
+//! The one place where a score becomes a label and a decision.
 
-use super::reading::suspicion;
-use super::{Corrections, Decision, Reading, Reason, Verdict};
-use crate::backend::reference::softmax;
+use super::corrections::{Bearing, Influence};
+use super::{Decision, Reason, Rules, Verdict};
 use crate::bundle::{LabelId, Manifest};
+use crate::maths::{log_odds, softmax, suspicion};
+use crate::scoring::{Reading, WindowScore};
 use crate::text::Substance;
-use crate::{Error, Result};
 
-/// How far below the label's cut an unfamiliar text's log-odds are held.
-const UNFAMILIAR_MARGIN: f32 = 0.05;
+/// How far below a cut the log-odds of a score are held, where it may not reach that cut.
+const MARGIN: f32 = 0.05;
+/// A smaller change of score is not reported as the corrections' doing.
+const NOTICEABLE: f32 = 0.02;
 
-/// A model's thresholds with the user's prevalence and corrections.
-pub struct Judge {
-    manifest: Manifest,
-    /// Added to the log-odds of every label that is not benign.
-    prevalence_shift: f32,
-    pub corrections: Corrections,
+/// A model's cuts with a caller's rules.
+#[derive(Clone, Copy)]
+pub struct Judge<'a> {
+    pub model: &'a Manifest,
+    pub rules: &'a Rules,
 }
 
-impl Judge {
-    pub fn new(manifest: Manifest) -> Self {
-        Self { manifest, prevalence_shift: 0.0, corrections: Corrections::default() }
-    }
+struct Ruling {
+    probabilities: Vec<f32>,
+    score: f32,
+    label: LabelId,
+    decision: Decision,
+    reasons: Vec<Reason>,
+}
 
-    pub fn manifest(&self) -> &Manifest {
-        &self.manifest
-    }
-
-    /// Sets the share of a feed that is expected not to be benign; `None` is the model's own.
-    pub fn set_prevalence(&mut self, prevalence: Option<f32>) -> Result<()> {
-        let fitted = self.manifest.calibration.prevalence;
-        let prevalence = prevalence.unwrap_or(fitted);
-        if !(prevalence > 0.0 && prevalence < 1.0) {
-            return Err(Error::Input(format!(
-                "the prevalence is {prevalence}, and must lie between 0 and 1: 0.01 means 1%"
-            )));
-        }
-        self.prevalence_shift = log_odds(prevalence) - log_odds(fitted);
-        Ok(())
-    }
-
+impl Judge<'_> {
     /// The verdict on a reading, with an empty id.
     pub fn judge(&self, reading: &Reading) -> Verdict {
-        let Manifest { benign, thresholds, labels, .. } = &self.manifest;
-        let mut logits = reading.logits.clone();
-        logits[*benign] -= self.prevalence_shift;
-        let mut reasons = self.doubts(reading);
-        let (mut probabilities, mut label, mut decision) = self.decide(logits.clone(), &reasons);
-
-        let mut correction = None;
-        if let Some(effect) = self.corrections.effect(reading, &logits, *benign) {
-            // Next to a correction, the user's word stands in for what the model never learned.
-            let doubts = if effect.is_copy || (effect.is_known_rumour && reasons == [Reason::Unfamiliar]) {
-                &[][..]
-            } else {
-                &reasons
+        let (mut ruling, mut correction) = (self.rule_on_windows(reading, None), None);
+        if let Some(bearing) = self.rules.corrections.bearing(reading) {
+            let mut corrected = match &bearing {
+                Bearing::Copy(mark) => self.marked(mark.label, ruling.reasons.clone()),
+                Bearing::Denial(_) => self.denied(reading),
+                Bearing::Similar(influence) => self.rule_on_windows(reading, Some(influence)),
             };
-            let before = (label, decision, probabilities[*benign]);
-            (probabilities, label, decision) = self.decide(effect.logits, doubts);
-            if effect.may_refute {
-                decision = decision.min(before.1.max(Decision::Review));
+            if !matches!(bearing, Bearing::Similar(_))
+                || (corrected.score - ruling.score).abs() >= NOTICEABLE
+                || (corrected.label, corrected.decision) != (ruling.label, ruling.decision)
+            {
+                corrected.reasons.push(Reason::Correction);
+                correction = Some(bearing.cited());
             }
-            let moved = (probabilities[*benign] - before.2).abs() >= Corrections::NOTICEABLE;
-            if effect.is_copy || moved || (label, decision) != (before.0, before.1) {
-                correction = Some(effect.nearest.clone());
-            }
+            ruling = corrected;
         }
-        let score = 1.0 - probabilities[*benign];
-        if decision == Decision::Review
-            && (score < thresholds.flag || label == *benign)
-            && !reading.unfamiliar
-        {
-            reasons.push(Reason::Uncertain);
-        }
-        reasons.extend(correction.is_some().then_some(Reason::Correction));
+        let names = || self.model.labels.iter().map(|label| label.name.clone());
         Verdict {
             id: String::new(),
-            label: labels[label].name.clone(),
-            score,
-            scores: labels.iter().map(|label| label.name.clone()).zip(probabilities).collect(),
-            decision,
-            reasons,
+            label: self.model.labels[ruling.label].name.clone(),
+            score: ruling.score,
+            scores: names().zip(ruling.probabilities).collect(),
+            decision: ruling.decision,
+            reasons: ruling.reasons,
             language: reading.language.clone(),
             correction,
             spans: None,
         }
     }
 
-    fn doubts(&self, reading: &Reading) -> Vec<Reason> {
+    /// The gravest ruling on any window, so that an unfamiliar one cannot hide another's flag.
+    fn rule_on_windows(&self, reading: &Reading, influence: Option<&Influence>) -> Ruling {
+        let rulings = reading.windows.iter().map(|window| self.rule_on(reading, window, influence));
+        let gravest = rulings.max_by(|a, b| a.decision.cmp(&b.decision).then(a.score.total_cmp(&b.score)));
+        gravest.expect("a reading has a window")
+    }
+
+    fn rule_on(&self, reading: &Reading, window: &WindowScore, influence: Option<&Influence>) -> Ruling {
+        let Manifest { benign, thresholds, .. } = *self.model;
+        let (mut logits, mut doubts) = (self.logits(window), self.doubts(reading, window));
+        if let Some(influence) = influence {
+            logits.iter_mut().zip(&influence.shift).for_each(|(logit, shift)| *logit += shift);
+            // Beside a known rumour, the moderator's word stands in for what the model never learned.
+            doubts.retain(|doubt| *doubt != Reason::Unfamiliar || !influence.is_about_a_rumour());
+        }
+        match doubts[..] {
+            [Reason::Empty | Reason::LinkOnly] => self.marked(benign, doubts),
+            // Far from the training texts the model's confidence means nothing. In an untested language
+            // every text is far, and the score stands.
+            [Reason::Unfamiliar] => {
+                let mut ruling = self.cut(self.held_under(thresholds.label.unwrap_or(0.5), &logits), doubts);
+                if self.rules.threshold.is_none() {
+                    let would_flag = suspicion(&logits, benign) >= log_odds(thresholds.flag);
+                    ruling.decision = if would_flag { Decision::Review } else { Decision::Pass };
+                }
+                ruling
+            }
+            _ => self.cut(softmax(&logits), doubts),
+        }
+    }
+
+    /// A window's logits under the caller's prevalence.
+    fn logits(&self, window: &WindowScore) -> Vec<f32> {
+        let mut logits = window.logits.clone();
+        if let Some(prevalence) = self.rules.prevalence {
+            logits[self.model.benign] -=
+                log_odds(prevalence.get()) - log_odds(self.model.calibration.prevalence);
+        }
+        logits
+    }
+
+    /// What keeps a window from being flagged.
+    fn doubts(&self, reading: &Reading, window: &WindowScore) -> Vec<Reason> {
         match reading.substance {
             Substance::Empty => vec![Reason::Empty],
             Substance::LinkOnly => vec![Reason::LinkOnly],
             Substance::TooShort => vec![Reason::TooShort],
             Substance::Enough => {
-                let untested = !self.manifest.tested_languages.contains(&reading.language);
-                let doubts = [(untested, Reason::UntestedLanguage), (reading.unfamiliar, Reason::Unfamiliar)];
+                let untested =
+                    reading.is_language_certain && !self.model.tested_languages.contains(&reading.language);
+                let doubts = [(untested, Reason::UntestedLanguage), (window.unfamiliar, Reason::Unfamiliar)];
                 doubts.into_iter().filter_map(|(holds, reason)| holds.then_some(reason)).collect()
             }
         }
     }
 
-    fn decide(&self, mut logits: Vec<f32>, doubts: &[Reason]) -> (Vec<f32>, LabelId, Decision) {
-        let Manifest { benign, thresholds, .. } = self.manifest;
-        if matches!(doubts, [Reason::Empty | Reason::LinkOnly]) {
-            let certain = (0..logits.len()).map(|label| f32::from(label == benign));
-            return (certain.collect(), benign, Decision::Pass);
-        }
-        // Far from the training texts the model's confidence means nothing, so the score is held
-        // under the label's cut. In an untested language every text is far, and the score stands.
-        if doubts == [Reason::Unfamiliar] {
-            let ceiling = log_odds(thresholds.label.unwrap_or(0.5).clamp(0.01, 0.99)) - UNFAMILIAR_MARGIN;
-            let odds = suspicion(&logits, benign);
-            let decision = if odds >= log_odds(thresholds.flag) { Decision::Review } else { Decision::Pass };
-            logits[benign] += (odds - ceiling).max(0.0);
-            return (softmax(&logits), benign, decision);
-        }
-        let probabilities = softmax(&logits);
+    /// The probabilities of `logits`, with the score lowered to just under `cut` if it is above.
+    fn held_under(&self, cut: f32, logits: &[f32]) -> Vec<f32> {
+        let (benign, mut logits) = (self.model.benign, logits.to_vec());
+        let ceiling = log_odds(cut.clamp(0.01, 0.99)) - MARGIN;
+        logits[benign] += (suspicion(&logits, benign) - ceiling).max(0.0);
+        softmax(&logits)
+    }
+
+    /// Applies the caller's threshold, or else the model's three cuts.
+    fn cut(&self, probabilities: Vec<f32>, mut reasons: Vec<Reason>) -> Ruling {
+        let Manifest { benign, thresholds, .. } = *self.model;
         let score = 1.0 - probabilities[benign];
-        let label = choose_label(&probabilities, benign, thresholds.label);
-        let decision = if label != benign && score >= thresholds.flag && doubts.is_empty() {
+        let (label, flag, review) = match self.rules.threshold.map(|threshold| threshold.get()) {
+            Some(cut) if score >= cut => (likeliest(&probabilities, |label| label != benign), cut, cut),
+            Some(cut) => (benign, cut, cut),
+            None => {
+                (choose_label(&probabilities, benign, thresholds.label), thresholds.flag, thresholds.review)
+            }
+        };
+        let is_sure = label != benign && score >= flag;
+        let decision = if is_sure && reasons.is_empty() {
             Decision::Flag
-        } else if label != benign || score >= thresholds.review {
+        } else if label != benign || score >= review {
             Decision::Review
         } else {
             Decision::Pass
         };
-        (probabilities, label, decision)
+        if decision == Decision::Review && !is_sure && !reasons.contains(&Reason::Unfamiliar) {
+            reasons.push(Reason::Uncertain);
+        }
+        Ruling { probabilities, score, label, decision, reasons }
+    }
+
+    /// A label that is certain, and so holds under any threshold.
+    fn marked(&self, label: LabelId, mut reasons: Vec<Reason>) -> Ruling {
+        let is_benign = label == self.model.benign;
+        reasons.retain(|reason| *reason != Reason::Uncertain);
+        Ruling {
+            probabilities: (0..self.model.labels.len()).map(|other| f32::from(other == label)).collect(),
+            score: f32::from(!is_benign),
+            label,
+            decision: if is_benign { Decision::Pass } else { Decision::Flag },
+            reasons,
+        }
+    }
+
+    /// A text that restates a known rumour with a denial most likely disputes it, but only a reader can tell.
+    fn denied(&self, reading: &Reading) -> Ruling {
+        let Manifest { benign, thresholds, .. } = *self.model;
+        let probabilities = self.held_under(thresholds.review, &self.logits(reading.most_suspect()));
+        let score = 1.0 - probabilities[benign];
+        let (decision, reasons) = match self.rules.threshold {
+            Some(threshold) if score < threshold.get() => (Decision::Pass, Vec::new()),
+            _ => (Decision::Review, vec![Reason::Uncertain]),
+        };
+        Ruling { probabilities, score, label: benign, decision, reasons }
     }
 }
 
 /// The label that probabilities give under [`Thresholds::label`](crate::bundle::Thresholds::label).
 pub fn choose_label(probabilities: &[f32], benign: LabelId, threshold: Option<f32>) -> LabelId {
-    let allowed = |label: &LabelId| {
-        threshold.is_none_or(|cut| (1.0 - probabilities[benign] > cut) == (*label != benign))
-    };
-    let candidates = (0..probabilities.len()).rev().filter(allowed);
-    candidates.max_by(|&a, &b| probabilities[a].total_cmp(&probabilities[b])).unwrap_or(benign)
+    let score = 1.0 - probabilities[benign];
+    likeliest(probabilities, |label| threshold.is_none_or(|cut| (score > cut) == (label != benign)))
 }
 
-fn log_odds(probability: f32) -> f32 {
-    (probability / (1.0 - probability)).ln()
+/// Of equally likely labels, the first.
+fn likeliest(probabilities: &[f32], is_allowed: impl Fn(LabelId) -> bool) -> LabelId {
+    let candidates = (0..probabilities.len()).rev().filter(|&label| is_allowed(label));
+    candidates.max_by(|&a, &b| probabilities[a].total_cmp(&probabilities[b])).expect("there are two labels")
 }

@@ -1,20 +1,16 @@
 //! From what the model read to what a user is told.
 
 mod corrections;
-pub(crate) mod explain;
-mod familiarity;
 mod judge;
-mod reading;
-mod signature;
+mod rules;
 
 use serde::{Deserialize, Serialize, Serializer};
 
 pub use corrections::{Correction, Corrections, MAX_CORRECTIONS};
-pub use familiarity::Familiarity;
 pub use judge::{Judge, choose_label};
-pub use reading::Reading;
-pub(crate) use reading::suspicion;
-pub(crate) use signature::Signature;
+pub use rules::{Prevalence, Rules, Threshold};
+
+use crate::scoring::Span;
 
 /// The result for one text. Its JSON form is the same from the command and in JavaScript.
 #[derive(Debug, Clone, PartialEq, Serialize)]
@@ -58,16 +54,6 @@ pub enum Reason {
     Unfamiliar,
     Uncertain,
     Correction,
-}
-
-/// A stretch of the original text. Offsets count UTF-16 units, as JavaScript's strings do.
-#[derive(Debug, Clone, PartialEq, Serialize)]
-pub struct Span {
-    pub start: usize,
-    pub end: usize,
-    pub text: String,
-    /// How far the log-odds of the score fall without it.
-    pub weight: f32,
 }
 
 fn as_map<S: Serializer>(scores: &[(String, f32)], serializer: S) -> Result<S::Ok, S::Error> {

@@ -4,8 +4,8 @@ use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 
 use anyhow::{Context, Result, ensure};
 use claimsift_core::Classifier;
-use claimsift_core::backend::reference::softmax;
 use claimsift_core::bundle::LabelId;
+use claimsift_core::maths::softmax;
 use claimsift_core::text::Substance;
 use claimsift_core::verdict::choose_label;
 use rand::SeedableRng;
@@ -52,7 +52,8 @@ impl Teachers {
             for rows in rows.chunks(4096) {
                 let posts: Vec<_> = rows.iter().map(|&row| data.train[row].post()).collect();
                 for (&row, reading) in rows.iter().zip(model.read(&posts)?) {
-                    let answer = softmax(&Vec::from_iter(places.iter().map(|&at| reading.logits[at])));
+                    let answer =
+                        softmax(&Vec::from_iter(places.iter().map(|&at| reading.most_suspect().logits[at])));
                     let size = panels[row].len() as f32;
                     targets[row].iter_mut().zip(answer).for_each(|(total, share)| *total += share / size);
                 }

@@ -9,13 +9,13 @@ use anyhow::{Context, Result};
 use candle_core::Device;
 use claimsift_core::backend::Engine;
 use claimsift_core::backend::cpu::CpuEngine;
-use claimsift_core::backend::reference::PlainHead;
+use claimsift_core::backend::plain::PlainHead;
 use claimsift_core::bundle::{
     About, Bundle, Embeddings, Label, Manifest, StoredEncoder, label_key, text_digest,
 };
 use claimsift_core::model::{Sequence, Vectors};
+use claimsift_core::scoring::Familiarity;
 use claimsift_core::text::detect_language;
-use claimsift_core::verdict::Familiarity;
 
 use crate::data::{Dataset, sequences};
 use crate::pretrained::Pretrained;
@@ -92,8 +92,7 @@ pub fn export(plan: &Plan, pretrained: &Pretrained, weights: &Tensors, device: &
         )
     };
     let head = network.stored_head()?;
-    let damages =
-        || forms.iter().zip(&inputs).map(|(forms, inputs)| forms.damage(inputs, float.config)).collect();
+    let damages = || forms.iter().zip(&inputs).map(|(forms, inputs)| Ok(forms.damage(inputs))).collect();
     // Among few texts, one near tie is no sign of damage.
     let limit = recipe.export.max_changed.max(1.0 / validation.len() as f64);
     let (wide, changed) = widen::widen(limit, damages, |wide| {

@@ -2,9 +2,10 @@
 
 use anyhow::Result;
 use claimsift_core::backend::candle::{Affine, FloatEncoder, watch_linears};
-use claimsift_core::backend::reference::{Reference, dot};
+use claimsift_core::backend::plain;
 use claimsift_core::bundle::{Linear, Narrow, WEIGHT_MAX, Weights};
-use claimsift_core::model::{Activation, Backend, Batch, EncoderConfig, LinearShape, Sequence};
+use claimsift_core::maths::dot;
+use claimsift_core::model::{Activation, Batch, LinearShape, Sequence};
 use half::f16;
 
 use crate::train::network::{INFERENCE_TOKENS, values};
@@ -109,14 +110,11 @@ impl Forms {
     }
 
     /// The narrow form's squared error over the squared output, on the sampled inputs.
-    pub fn damage(&self, inputs: &Inputs, config: EncoderConfig) -> Result<f32> {
-        let batch = Batch::default();
-        let run = |layer| {
-            Reference::new(config, &batch)
-                .linear(&inputs.sample, layer, Activation::None)
-                .map(|rows| rows.concat())
+    pub fn damage(&self, inputs: &Inputs) -> f32 {
+        let run = |layer| -> Vec<f32> {
+            inputs.sample.iter().flat_map(|row| plain::linear(row, layer, Activation::None)).collect()
         };
-        let (narrow, wide) = (run(&self.narrow)?, run(&self.wide)?);
-        Ok(narrow.iter().zip(&wide).map(|(a, b)| (a - b).powi(2)).sum::<f32>() / dot(&wide, &wide).max(1e-20))
+        let (narrow, wide) = (run(&self.narrow), run(&self.wide));
+        narrow.iter().zip(&wide).map(|(a, b)| (a - b).powi(2)).sum::<f32>() / dot(&wide, &wide).max(1e-20)
     }
 }

@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 
 use anyhow::Result;
+use claimsift_core::Threshold;
 use claimsift_core::bundle::{About, Manifest, Thresholds};
 use serde::Serialize;
 use serde_json::Value;
@@ -88,6 +89,12 @@ impl<'a> Report<'a> {
             manifest,
             judged,
         })
+    }
+
+    /// Says that the texts were judged by this threshold, and not by the model's cuts.
+    pub fn set_threshold(&mut self, threshold: Threshold) {
+        let cut = threshold.get();
+        self.thresholds = Thresholds { label: Some(cut), flag: cut, review: cut };
     }
 
     /// Also scores each group of texts that share a value. `values` has one for each text.

@@ -1,7 +1,7 @@
 use std::fs;
 
 use claimsift_core::bundle::About;
-use claimsift_core::{Classifier, LabelOptions, Post};
+use claimsift_core::{Classifier, Post, Rules};
 use serde_json::json;
 
 use super::*;
@@ -39,7 +39,7 @@ fn written(history: &History) -> (Value, String) {
 
     // One text under both labels, so that there is a mistake whatever the model says.
     let text = format!("a private text {MARKUP}");
-    let verdict = classifier.label(&[Post::from(&*text)], LabelOptions::default()).unwrap().remove(0);
+    let verdict = classifier.label(&[Post::from(&*text)], &Rules::default()).unwrap().remove(0);
     let validation = [0, 0, 0, 1].map(|truth| Judged { text: text.clone(), truth, verdict: verdict.clone() });
     let run = Run {
         manifest: classifier.manifest(),

@@ -4,7 +4,7 @@ use std::path::Path;
 
 use anyhow::{Context, Result};
 use candle_core::Device;
-use claimsift_core::{Classifier, LabelOptions};
+use claimsift_core::{Classifier, Rules};
 use serde_json::json;
 
 use crate::data::Example;
@@ -67,7 +67,7 @@ pub(super) fn finish(
         write_bundle(&folder.join("model.claimsift"), plan, pretrained, state, device)?;
     let examples = &plan.data.validation;
     let verdicts =
-        classifier.label(&examples.iter().map(Example::post).collect::<Vec<_>>(), LabelOptions::default())?;
+        classifier.label(&examples.iter().map(Example::post).collect::<Vec<_>>(), &Rules::default())?;
     let judged = |(example, verdict): (&Example, _)| Judged {
         text: example.text.clone(),
         truth: example.label,

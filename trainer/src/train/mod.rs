@@ -18,7 +18,7 @@ use std::time::{Duration, Instant};
 use anyhow::{Context, Result, bail, ensure};
 use candle_core::Tensor;
 use claimsift_core::backend::candle::{Adam, AdamSettings, StockHead};
-use claimsift_core::backend::reference::softmax;
+use claimsift_core::maths::softmax;
 use claimsift_core::verdict::choose_label;
 use indicatif::HumanDuration;
 use rand::seq::SliceRandom;

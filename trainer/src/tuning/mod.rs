@@ -3,8 +3,8 @@
 mod minimise;
 mod ngrams;
 
-use claimsift_core::backend::reference::softmax;
 use claimsift_core::bundle::{Calibration, LabelId, Thresholds};
+use claimsift_core::maths::softmax;
 use claimsift_core::text::Normaliser;
 use claimsift_core::text::ngrams::{NgramModel, buckets, is_word};
 use claimsift_core::verdict::choose_label;

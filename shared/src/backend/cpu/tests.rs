@@ -212,7 +212,7 @@ on_every_instruction_set! {
         let x: Vec<f32> = (-8000..8000).map(|step| step as f32 / 1000.0).chain([-1e30, 1e30]).collect();
         let mut found = rows::<V>(&vec![x.clone()]);
         gelu(&mut found.vectors);
-        let expected = x.iter().map(|&x| reference::activate(x, Activation::Gelu)).collect();
+        let expected = x.iter().map(|&x| crate::backend::plain::activate(x, Activation::Gelu)).collect();
         assert_rows(&found, &vec![expected], 2e-6);
     }
 

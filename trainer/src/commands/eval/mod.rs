@@ -6,7 +6,7 @@ mod summary;
 use std::path::{Path, PathBuf};
 
 use anyhow::Result;
-use claimsift_core::{Classifier, LabelOptions, Post};
+use claimsift_core::{Classifier, Post, Rules};
 use indicatif::{ProgressBar, ProgressStyle};
 use serde_json::{Value, json};
 
@@ -54,7 +54,7 @@ pub struct Args {
 
 pub fn run(args: Args) -> Result<()> {
     check_paths(&args)?;
-    let classifier = args.model.load()?;
+    let (classifier, rules) = args.model.load()?;
     let manifest = classifier.manifest();
     if args.table.context_column.is_some() && !manifest.reads_context {
         warn("this model was trained without a context, so it ignores --context-column");
@@ -62,12 +62,13 @@ pub fn run(args: Args) -> Result<()> {
     let examples = examples::read(&args.input, &args.table, args.by.as_deref(), manifest)?;
 
     let meter = Meter::start(&args.energy);
-    let judged = judge(&classifier, &examples)?;
+    let judged = judge(&classifier, &rules, &examples)?;
     let energy = meter.finish(judged.len());
 
     let facts = facts(&args);
     let prevalence = args.model.prevalence.map_or(FEED_PREVALENCE, as_typed);
     let mut report = Report::new(manifest, &judged, prevalence, &energy, &facts)?;
+    rules.threshold.into_iter().for_each(|threshold| report.set_threshold(threshold));
     report.seen_in_training = Some(judged.iter().filter(|text| classifier.has_seen(&text.text)).count());
     if let Some(column) = &args.by {
         let groups = examples.iter().zip(&judged);
@@ -95,13 +96,13 @@ fn check_paths(args: &Args) -> Result<()> {
     outputs.try_for_each(|output| refuse_to_replace(output, inputs()))
 }
 
-fn judge(classifier: &Classifier, examples: &[Example]) -> Result<Vec<Judged>> {
+fn judge(classifier: &Classifier, rules: &Rules, examples: &[Example]) -> Result<Vec<Judged>> {
     let style = ProgressStyle::with_template("labelling {wide_bar} {pos}/{len} texts, {eta} left")?;
     let bar = ProgressBar::new(examples.len() as u64).with_style(style);
     let mut judged = Vec::with_capacity(examples.len());
     for chunk in examples.chunks(CHUNK) {
         let posts: Vec<Post> = chunk.iter().map(|example| example.row.post()).collect();
-        for (example, verdict) in chunk.iter().zip(classifier.label(&posts, LabelOptions::default())?) {
+        for (example, verdict) in chunk.iter().zip(classifier.label(&posts, rules)?) {
             judged.push(Judged { text: example.row.text.clone(), truth: example.truth, verdict });
         }
         bar.inc(chunk.len() as u64);
@@ -115,6 +116,7 @@ fn facts(args: &Args) -> Vec<(String, Value)> {
         ("model", json!(args.model.model)),
         ("inputs", args.input.iter().map(LabelledFile::to_string).collect()),
         ("corrections", json!(args.model.corrections.as_deref().map(Path::to_string_lossy))),
+        ("threshold", json!(args.model.threshold.map(|threshold| as_typed(threshold.get())))),
         ("prevalence", json!(args.model.prevalence.map(as_typed))),
     ];
     facts

@@ -11,7 +11,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 use claimsift_core::table::{Labels, Row};
-use claimsift_core::{Classifier, LabelOptions, Post, Verdict};
+use claimsift_core::{Classifier, Post, Rules, Verdict};
 use serde::Serialize;
 
 use self::destination::Destination;
@@ -82,7 +82,7 @@ pub fn run(args: Args) -> Result<()> {
         return Err(Usage::error("the texts and the corrections cannot both come from standard input"));
     }
 
-    let classifier = args.model.load()?;
+    let (classifier, rules) = args.model.load()?;
     if args.table.context_column.is_some() && !classifier.manifest().reads_context {
         warn("this model was trained without a context, so it ignores --context-column");
     }
@@ -90,7 +90,7 @@ pub fn run(args: Args) -> Result<()> {
     let mut destination = Destination::open(output)?;
     let mut formatter = Formatter::new(format, classifier.manifest(), args.explain, destination.width());
     while let Some(batch) = feed.next_batch()? {
-        let labelled = label(&classifier, batch.rows, &args)?;
+        let labelled = label(&classifier, &rules, batch.rows, &args)?;
         progress.hidden(|| {
             batch.warnings.iter().for_each(warn);
             destination.write(&formatter.format(&feed, &labelled)?)
@@ -121,12 +121,13 @@ fn start(input: Option<&Path>, args: &Args) -> Result<(Feed, Progress)> {
     Ok((Feed::of_input(input, args.table.options(Labels::Ignored)), progress))
 }
 
-fn label(classifier: &Classifier, rows: Vec<Row>, args: &Args) -> Result<Vec<Labelled>> {
+fn label(classifier: &Classifier, rules: &Rules, rows: Vec<Row>, args: &Args) -> Result<Vec<Labelled>> {
     let posts: Vec<Post> = rows.iter().map(Row::post).collect();
-    let verdicts = classifier.label(&posts, LabelOptions { explain: args.explain })?;
+    let verdicts = classifier.label(&posts, rules)?;
     let join = |(row, verdict): (Row, Verdict)| {
+        let spans = args.explain.then(|| classifier.explain(row.post())).transpose()?;
         let token_ids = args.token_ids.then(|| classifier.token_ids(row.post())).transpose()?;
-        Ok(Labelled { verdict: Verdict { id: row.id.clone(), ..verdict }, row, token_ids })
+        Ok(Labelled { verdict: Verdict { id: row.id.clone(), spans, ..verdict }, row, token_ids })
     };
     rows.into_iter().zip(verdicts).map(join).collect()
 }

@@ -96,7 +96,7 @@ pub fn gelu(x: f32) -> (f32, f32) {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::backend::reference::activate;
+    use crate::backend::plain::activate;
     use crate::model::Activation;
 
     #[test]

@@ -1,6 +1,7 @@
 //! Finds the words that drive a score, by scoring the text without each in turn.
 
-use super::Span;
+use serde::Serialize;
+
 use crate::text::Normalised;
 
 const MAX_SPANS: usize = 8;
@@ -11,6 +12,16 @@ const MAX_TRIALS: usize = 96;
 /// Very long texts get fewer trials, down to `MIN_TRIALS`, to keep all of them within this.
 const TRIAL_BYTES: usize = 400_000;
 const MIN_TRIALS: usize = 4;
+
+/// A stretch of the original text. Offsets count UTF-16 units, as JavaScript's strings do.
+#[derive(Debug, Clone, PartialEq, Serialize)]
+pub struct Span {
+    pub start: usize,
+    pub end: usize,
+    pub text: String,
+    /// How far the log-odds of the score fall without it.
+    pub weight: f32,
+}
 
 /// The runs of words to leave out, as ranges into `normalised.words`.
 fn trials(normalised: &Normalised) -> impl Iterator<Item = std::ops::Range<usize>> {

@@ -5,7 +5,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::backend::reference::unit_length;
+use crate::maths::unit_length;
 use crate::text::{denials, ngrams};
 
 /// The n-grams are folded into this many numbers, which blurs a cosine by about 0.03.
@@ -16,8 +16,8 @@ const MEANING: f32 = 0.2;
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Signature {
     /// Equal for texts that normalise alike.
-    pub(super) digest: u64,
-    pub(super) denials: u64,
+    pub(crate) digest: u64,
+    pub(crate) denials: u64,
     direction: Vec<i8>,
     scale: f32,
 }
@@ -54,7 +54,7 @@ impl Signature {
         }
     }
 
-    pub(super) fn cosine(&self, other: &Self) -> f32 {
+    pub(crate) fn cosine(&self, other: &Self) -> f32 {
         let products =
             self.direction.iter().zip(&other.direction).map(|(&a, &b)| i32::from(a) * i32::from(b));
         products.fold(0, i32::wrapping_add) as f32 * self.scale * other.scale

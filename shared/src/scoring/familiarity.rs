@@ -1,6 +1,6 @@
 //! Tells texts like those of the training data from others, by Mahalanobis distance.
 
-use crate::backend::reference::dot;
+use crate::maths::dot;
 use crate::model::Vectors;
 
 /// How far the covariance is drawn towards a sphere, so that few texts still give a usable one.

@@ -1,0 +1,44 @@
+use serde::{Deserialize, Serialize};
+
+use super::signature::Signature;
+use crate::bundle::Manifest;
+use crate::text::Substance;
+use crate::{Error, Result};
+
+/// All that the model took from one text. Keeping it lets a text be judged again under other rules,
+/// without running the encoder.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct Reading {
+    /// The most suspect window and, if that is unfamiliar, the most suspect one that is not.
+    pub(crate) windows: Vec<WindowScore>,
+    pub substance: Substance,
+    pub language: String,
+    pub is_language_certain: bool,
+    pub(crate) signature: Signature,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct WindowScore {
+    /// Calibrated, one for each label.
+    pub logits: Vec<f32>,
+    pub unfamiliar: bool,
+}
+
+impl Reading {
+    pub fn most_suspect(&self) -> &WindowScore {
+        &self.windows[0]
+    }
+
+    /// For passing between workers that run the same build and model. It is no storage format.
+    pub fn to_bytes(&self) -> Vec<u8> {
+        postcard::to_allocvec(self).expect("a reading has only plain fields")
+    }
+
+    pub fn from_bytes(bytes: &[u8], model: &Manifest) -> Result<Self> {
+        let fits = |window: &WindowScore| window.logits.len() == model.labels.len();
+        postcard::from_bytes(bytes)
+            .ok()
+            .filter(|reading: &Self| !reading.windows.is_empty() && reading.windows.iter().all(fits))
+            .ok_or_else(|| Error::Input("this reading was not made by this model".into()))
+    }
+}

@@ -1,0 +1,142 @@
+//! From texts to verdicts on the tiny model: doubts, prevalence, long texts and spans.
+
+mod corrections;
+mod threshold;
+
+use claimsift_core::bundle::Bundle;
+use claimsift_core::embedder::Embedder;
+use claimsift_core::scoring::Scorer;
+use claimsift_core::{Classifier, Correction, Decision, Prevalence, Reason, Rules, Threshold, Verdict};
+
+const TINY: &[u8] = include_bytes!("../../../tests/fixtures/tiny.claimsift");
+const CLAIM: &str = "They are hiding the secret cure from you, share this before they delete it";
+const WALK: &str = "We had a lovely walk in the park this morning before lunch";
+const RUMOUR: &str = "The dam at Lake Orna has burst and the valley of Kesh is flooding";
+
+fn tiny() -> Classifier {
+    Classifier::from_bytes(TINY).unwrap()
+}
+
+/// The same model, to which every text is far from its training texts, or none is.
+fn with_limit(limit: f32) -> Classifier {
+    let mut bundle = Bundle::parse(TINY).unwrap();
+    bundle.familiarity.limit = limit;
+    Classifier::new(bundle).unwrap()
+}
+
+fn judge(model: &Classifier, text: &str) -> Verdict {
+    judge_by(model, &Rules::default(), text)
+}
+
+fn judge_by(model: &Classifier, rules: &Rules, text: &str) -> Verdict {
+    model.label(&[text.into()], rules).unwrap().remove(0)
+}
+
+/// `marks` are texts with their labels.
+fn corrected(model: &Classifier, marks: &[(&str, &str)]) -> Rules {
+    let correction = |&(text, label): &(&str, &str)| Correction {
+        text: text.into(),
+        label: label.into(),
+        note: None,
+        link: None,
+    };
+    Rules {
+        corrections: model.learn(marks.iter().map(correction).collect()).unwrap().into(),
+        ..Rules::default()
+    }
+}
+
+fn with_threshold(rules: &Rules, threshold: f32) -> Rules {
+    Rules { threshold: Some(Threshold::new(threshold).unwrap()), ..rules.clone() }
+}
+
+fn with_prevalence(share: f32) -> Rules {
+    Rules { prevalence: Some(Prevalence::new(share).unwrap()), ..Rules::default() }
+}
+
+#[test]
+fn a_text_without_substance_or_in_an_untested_language_is_never_flagged() {
+    let (model, rules) = (tiny(), with_prevalence(0.999_999));
+    assert_eq!(judge_by(&model, &rules, CLAIM).decision, Decision::Flag);
+    for (text, reason, decision) in [
+        (" ", Reason::Empty, Decision::Pass),
+        ("https://example.org/secret-cure", Reason::LinkOnly, Decision::Pass),
+        ("secret cure", Reason::TooShort, Decision::Review),
+        ("Die Regierung verschweigt uns die Wahrheit", Reason::UntestedLanguage, Decision::Review),
+    ] {
+        let verdict = judge_by(&model, &rules, text);
+        assert_eq!((verdict.reasons[0], verdict.decision), (reason, decision), "{text}");
+    }
+}
+
+#[test]
+fn an_unfamiliar_text_is_not_flagged_until_a_correction_resembles_it() {
+    let model = with_limit(0.0);
+    let verdict = judge(&model, CLAIM);
+    assert_eq!((&*verdict.label, &verdict.reasons[..]), ("nonmisinfo", &[Reason::Unfamiliar][..]));
+    assert_ne!(verdict.decision, Decision::Flag);
+    let rules = corrected(&model, &[("Somebody is hiding the secret cure from us, share this", "misinfo")]);
+    assert_eq!(judge_by(&model, &rules, CLAIM).decision, Decision::Flag);
+}
+
+#[test]
+fn prevalence_shifts_the_odds_by_bayes_rule() {
+    let odds = |p: f32| p / (1.0 - p);
+    let model = tiny();
+    let (before, own) = (judge(&model, CLAIM).score, model.manifest().calibration.prevalence);
+    let after = judge_by(&model, &with_prevalence(0.01), CLAIM).score;
+    assert!((odds(after) / odds(before) * odds(own) / odds(0.01) - 1.0).abs() < 0.01);
+}
+
+#[test]
+fn links_mentions_and_trailing_hashtags_leave_the_score_alone() {
+    let dressed = format!("@someone {CLAIM} https://example.org/a #news #today");
+    assert_eq!(judge(&tiny(), &dressed).score, judge(&tiny(), CLAIM).score);
+}
+
+#[test]
+fn a_claim_at_the_end_of_a_long_text_counts() {
+    let (model, long) = (with_limit(f32::MAX), format!("{WALK}. ").repeat(40));
+    assert_eq!(judge(&model, &long).label, "nonmisinfo");
+    assert_eq!(judge(&model, &format!("{long}{CLAIM}. {CLAIM}")).label, "misinfo");
+}
+
+#[test]
+fn an_unfamiliar_window_does_not_hide_anothers_flag() {
+    let bundle = Bundle::parse(TINY).unwrap();
+    let embedder = Embedder::new(&bundle.manifest, bundle.tokeniser).unwrap();
+    let text = format!("{}{}", format!("{CLAIM}. ").repeat(8), "secret cure hiding delete ".repeat(30));
+    let cleaned = embedder.clean(text.as_str().into());
+    let windows = pollster::block_on(embedder.embed(tiny().cpu(), &[cleaned.segments()])).unwrap().remove(0);
+    let Bundle { manifest, head, ngrams, familiarity, .. } = bundle;
+    let scorer =
+        Scorer { head, ngrams, calibration: manifest.calibration, familiarity, benign: manifest.benign };
+    let most_suspect = scorer.deciding_windows(&windows).unwrap()[0].0;
+    let model = with_limit(0.999 * scorer.familiarity.distance(&most_suspect.vectors));
+
+    assert!(model.read(&[text.as_str().into()]).unwrap()[0].most_suspect().unfamiliar);
+    let verdict = judge(&model, &text);
+    assert_eq!(
+        (verdict.decision, &*verdict.label, &verdict.reasons[..]),
+        (Decision::Flag, "misinfo", &[][..])
+    );
+}
+
+#[test]
+fn a_spans_weight_is_the_fall_in_log_odds_without_it() {
+    let (model, text) = (with_limit(f32::MAX), format!("🙂 {CLAIM}"));
+    let log_odds =
+        |text: &str| judge(&model, text).scores.iter().map(|(_, p)| p.ln()).reduce(|a, b| a - b).unwrap();
+    let spans = model.explain(text.as_str().into()).unwrap();
+    assert!(!spans.is_empty() && spans.is_sorted_by(|a, b| a.weight >= b.weight));
+    for span in spans {
+        let mut units: Vec<u16> = text.encode_utf16().collect();
+        assert_eq!(
+            String::from_utf16(&Vec::from_iter(units.drain(span.start..span.end))).unwrap(),
+            span.text
+        );
+        assert!(
+            (log_odds(&text) - log_odds(&String::from_utf16(&units).unwrap()) - span.weight).abs() < 1e-3
+        );
+    }
+}
