@@ -1,7 +1,7 @@
-//! Under any settings, each word of any text maps back into the original, in order.
+//! Under any settings, each word of any text maps back into the original, in order, and the text's key is the same.
 #![no_main]
 
-use claimsift_core::text::{Emoji, Hashtags, Normaliser, Replace, ngrams};
+use claimsift_core::text::{Emoji, Hashtags, Normaliser, Replace, TextKey, denials, ngrams};
 
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     let Some((&[a, b], text)) = bytes.split_first_chunk() else { return };
@@ -17,6 +17,7 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     };
     let normalised = normaliser.normalise(&text);
     assert!(normalised.text.len() <= 16 * text.len());
+    assert_eq!((normalised.key, normalised.denials), (TextKey::of(&text), denials(&text)));
     for word in &normalised.words {
         assert!(!text[word.original.clone()].is_empty());
         assert!(!normalised.text[word.normalised.clone()].is_empty());

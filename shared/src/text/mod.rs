@@ -4,9 +4,13 @@ mod case;
 mod denial;
 mod identity;
 mod language;
+mod look_alikes;
+mod markup;
 pub mod ngrams;
 mod normalise;
 mod pieces;
+mod shouting;
+mod styles;
 mod tokenise;
 mod vetting;
 

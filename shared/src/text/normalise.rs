@@ -1,6 +1,6 @@
 //! Cleans a post word by word, so that each word of the result maps back to the original.
 //!
-//! Case and accents are left to the tokeniser, since folding them here damages Cyrillic and Turkish.
+//! Accents, and case unless a whole post is in capitals, are left to the tokeniser.
 
 use std::ops::Range;
 
@@ -9,6 +9,7 @@ use unicode_segmentation::UnicodeSegmentation;
 
 use super::identity::{Identity, TextKey};
 use super::pieces::{self, Kind, Piece};
+use super::shouting;
 
 /// What stands in for a link, a mention and a hashtag's `#`.
 pub const PLACEHOLDERS: [&str; 3] = [LINK, MENTION, HASHTAG];
@@ -89,7 +90,7 @@ impl Substance {
     }
 }
 
-/// One whitespace-separated word of the original and what became of it, as byte ranges.
+/// One word of the original and what became of it, as byte ranges. Spaces, `\n` and tags such as `<br>` end a word.
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct Word {
     pub original: Range<usize>,
@@ -118,9 +119,10 @@ impl Normaliser {
     }
 
     pub fn normalise(&self, text: &str) -> Normalised {
-        let pieces = pieces::split(text, self.decode_entities);
+        let mut pieces = pieces::split(text, self.decode_entities);
         let Identity { key, denials } =
             if self.decode_entities { Identity::of_pieces(text, &pieces) } else { Identity::of(text) };
+        shouting::to_sentence_case(&mut pieces);
         let trailing_from = pieces::trailing_from(&pieces);
         let mut out = String::with_capacity(text.len());
         let mut words: Vec<Word> = Vec::new();

@@ -1,9 +1,12 @@
 //! Cuts a post into links, mentions, hashtags, emoji and plain text.
 
+use std::borrow::Cow;
 use std::ops::Range;
 
-use icu_normalizer::ComposingNormalizerBorrowed;
 use unicode_segmentation::UnicodeSegmentation;
+
+use super::markup::{self, SourceWord};
+use super::{look_alikes, styles};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(super) enum Kind {
@@ -21,28 +24,42 @@ pub(super) struct Piece {
 }
 
 pub(super) fn split(text: &str, decode_entities: bool) -> Vec<Piece> {
-    let mut pieces = Vec::new();
-    for word in text.split_whitespace() {
-        let start = word.as_ptr().addr() - text.as_ptr().addr();
-        let mut visible = match decode_entities {
-            true => html_escape::decode_html_entities(word),
-            false => word.into(),
-        };
-        if visible.contains(is_invisible) {
-            visible = visible.replace(is_invisible, "").into();
-        }
-        if !visible.is_ascii() {
-            visible = one_spelling(&visible).into();
-        }
+    let mut words = markup::words(text);
+    // A tool that restyles a post restyles its entities too, and an entity can stand for a styled letter.
+    fold_letters(&mut words);
+    if decode_entities && decode(&mut words) {
+        fold_letters(&mut words);
+    }
+    let mut pieces = Vec::with_capacity(words.len());
+    for word in words {
         // An entity such as `&nbsp;` can put a space inside the word.
-        for part in visible.split_whitespace() {
+        for part in word.text.split_whitespace() {
             split_word(part, |kind, text| {
-                let original = start..start + word.len();
-                pieces.push(Piece { kind, text: text.to_owned(), original });
+                pieces.push(Piece { kind, text: text.to_owned(), original: word.original.clone() });
             });
         }
     }
     pieces
+}
+
+fn fold_letters(words: &mut [SourceWord]) {
+    let is_styled = words.iter().any(|word| styles::has_styled_letters(&word.text));
+    for word in words.iter_mut().filter(|word| styles::needs_folding(&word.text)) {
+        word.text = styles::fold(&word.text, is_styled).into();
+    }
+    look_alikes::fold(words);
+}
+
+/// Decodes HTML's entities, and says whether there were any.
+fn decode(words: &mut [SourceWord]) -> bool {
+    let mut found = false;
+    for word in words {
+        if let Cow::Owned(decoded) = html_escape::decode_html_entities(&word.text) {
+            word.text = decoded.into();
+            found = true;
+        }
+    }
+    found
 }
 
 /// Where the hashtags that end a post may start. A post made only of hashtags has none: they are all that it says.
@@ -100,24 +117,6 @@ fn special_at(rest: &str, cluster: &str, after_letter: bool) -> Option<(Kind, us
     is_name.then_some((kind, 1 + name))
 }
 
-/// Phones curl quotes and some systems store accents apart, which says nothing about a text.
-fn one_spelling(word: &str) -> String {
-    let straight = |c| match c {
-        '‘' | '’' => '\'',
-        '“' | '”' => '"',
-        other => other,
-    };
-    ComposingNormalizerBorrowed::new_nfc().normalize(word).chars().map(straight).collect()
-}
-
 fn has_letters(text: &str) -> bool {
     text.chars().any(char::is_alphanumeric)
-}
-
-/// Characters that show nothing, so that a text with them reads as the text without.
-/// The joiners stay: emoji and Persian need them.
-fn is_invisible(c: char) -> bool {
-    (c.is_control() && !c.is_whitespace())
-        || matches!(c, '\u{ad}' | '\u{200b}' | '\u{200e}' | '\u{200f}' | '\u{feff}')
-        || matches!(c, '\u{202a}'..='\u{202e}' | '\u{2060}'..='\u{2069}')
 }

@@ -1,0 +1,32 @@
+//! Takes from Unicode's confusables the letters that look like Latin ones. The whole table would lengthen
+//! the browser's download for the sake of a few hundred of its entries.
+
+use std::path::Path;
+
+/// Greek, Cyrillic and Armenian; Cherokee; Coptic; Lisu.
+const SCRIPTS: [std::ops::RangeInclusive<char>; 4] =
+    ['\u{370}'..='\u{58f}', '\u{13a0}'..='\u{13ff}', '\u{2c80}'..='\u{2cff}', '\u{a4d0}'..='\u{a4ff}'];
+
+fn main() -> std::io::Result<()> {
+    let skeleton = |c: char| unicode_security::skeleton(&c.to_string()).collect::<String>();
+    // Unicode likens the small Cyrillic в, к, м, н and т, and the Greek ε, to rare Latin letters.
+    let near = [('ʙ', 'b'), ('ĸ', 'k'), ('ʍ', 'm'), ('ʜ', 'h'), ('ᴛ', 't'), ('ꞓ', 'e')];
+    let plain = ('A'..='Z').chain('a'..='z').chain("ÄÇËÏÖäçëïöóáíèÈ".chars());
+    let latin: Vec<_> = plain
+        .map(|letter| (skeleton(letter), letter, true))
+        .chain(near.map(|(rare, letter)| (skeleton(rare), letter, false)))
+        .collect();
+    let mut rows = String::new();
+    for c in SCRIPTS.into_iter().flatten().filter(|c| c.is_alphabetic()) {
+        let shape = skeleton(c);
+        // `I` and `l` have one shape, so the case chooses.
+        let alike = latin.iter().filter(|(other, ..)| *other == shape);
+        if let Some((_, letter, is_exact)) = alike.min_by_key(|row| row.1.is_lowercase() != c.is_lowercase())
+        {
+            rows += &format!("LookAlike {{ letter: {c:?}, latin: {letter:?}, is_exact: {is_exact} }},\n");
+        }
+    }
+    println!("cargo::rerun-if-changed=build.rs");
+    let folder = std::env::var_os("OUT_DIR").expect("cargo sets OUT_DIR");
+    std::fs::write(Path::new(&folder).join("look_alikes.rs"), format!("&[{rows}]"))
+}
