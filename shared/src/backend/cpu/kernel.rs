@@ -2,25 +2,34 @@
 
 use std::fmt;
 
+use super::pack::PackedLinear;
 use super::vector::{self, Vector, Visitor};
 use super::{PackedEncoder, pass};
-use crate::Result;
+use crate::bundle::Linear;
 use crate::model::{Sequence, Vectors};
+use crate::{Error, Result};
 
 /// An instruction set that this machine can run.
 #[derive(Clone, Copy)]
 pub struct Kernel {
     name: &'static str,
-    pub(super) panel: usize,
+    pub(super) pack: fn(&Linear) -> PackedLinear,
     pub(super) encode: fn(&PackedEncoder, &[Sequence]) -> Result<Vec<Vectors>>,
 }
 
 impl Kernel {
-    /// Fastest first. The last is plain Rust, which runs anywhere.
+    /// Fastest first, and never empty.
     pub fn available() -> Vec<Self> {
         let mut kernels = Vec::new();
         vector::visit_available(&mut kernels);
         kernels
+    }
+
+    pub fn named(name: &str) -> Result<Self> {
+        let available = Self::available();
+        available.iter().copied().find(|kernel| kernel.name == name).ok_or_else(|| {
+            Error::Input(format!("there is no kernel called {name:?} here; choose from {available:?}"))
+        })
     }
 
     pub fn name(self) -> &'static str {
@@ -30,7 +39,7 @@ impl Kernel {
 
 impl Visitor for Vec<Kernel> {
     fn visit<V: Vector>(&mut self) {
-        self.push(Kernel { name: V::NAME, panel: V::PANEL, encode: pass::encode::<V> });
+        self.push(Kernel { name: V::NAME, pack: PackedLinear::new::<V>, encode: pass::encode::<V> });
     }
 }
 

@@ -7,7 +7,7 @@ use super::approximate::gelu;
 use super::pack::{PackedLinear, PackedWeights};
 use super::quantise::{Tokens, quantise, words};
 use super::rows::{Buffer, Rows};
-use super::runs::{self, CheckWeights, RUN_STEPS};
+use super::short_sums::{self, RUN_STEPS, Run, WeightLengths};
 use super::tile::{Layout, Product, Tile};
 use super::vector::Vector;
 use crate::model::Activation;
@@ -36,27 +36,41 @@ fn multiply_strip<V: Vector>(x: &[V], width: usize, layer: &PackedLinear, out: &
     let mut tokens = [Tokens { scale: V::zeroed(), start: V::zeroed() }; STRIP_TOKENS / 4];
     let tokens = &mut tokens[..x.len() / width];
     match &layer.weights {
-        PackedWeights::Narrow { words: weights, evening, check } => {
-            let depth = evening.len() * words::<V>();
+        PackedWeights::Narrow { words: weights, shifts_and_gains, lengths } => {
+            let depth = shifts_and_gains.len() * words::<V>();
             let mut levels = Buffer::new(tokens.len() * depth);
             for ((x, levels), tokens) in x.chunks(width).zip(levels.chunks_mut(depth)).zip(&mut *tokens) {
                 *tokens = V::run(
                     #[inline(always)]
-                    || quantise(x, evening, levels),
+                    || quantise(x, shifts_and_gains, levels),
                 );
             }
-            let mut strip = Strip::<V, NARROW> { x: &levels, depth, tokens, layer, starts: &[] };
             if const { V::SHORT_SUMS } {
-                return strip.multiply_in_runs(weights, check, out);
+                let mut runs = Vec::with_capacity(tokens.len() * depth.div_ceil(RUN_STEPS));
+                V::run(
+                    #[inline(always)]
+                    || {
+                        for levels in levels.chunks(depth) {
+                            short_sums::prepare(levels, &mut runs);
+                        }
+                    },
+                );
+                let panels = weights.chunks(depth * V::PANEL).zip(lengths.chunks(depth.div_ceil(RUN_STEPS)));
+                for (index, (panel, lengths)) in panels.enumerate() {
+                    let strip = Strip::<V, SHORT> { x: &levels, depth, tokens, layer, runs: &runs, lengths };
+                    strip.multiply_panel(index * V::PANEL, cast_slice(panel), out);
+                }
+                return;
             }
+            let strip = Strip::<V, NARROW> { x: &levels, depth, tokens, layer, runs: &[], lengths: &[] };
             let mut widened = Buffer::new(if V::WIDENS { depth * V::PANEL } else { 0 });
-            for (index, panel) in weights.chunks(evening.len() * V::PANEL).enumerate() {
+            for (index, panel) in weights.chunks(shifts_and_gains.len() * V::PANEL).enumerate() {
                 let panel = if V::WIDENS { widen_bytes(panel, &mut widened) } else { panel };
                 strip.multiply_panel(index * V::PANEL, cast_slice(panel), out);
             }
         }
         PackedWeights::Wide(weights) => {
-            let mut strip = Strip::<V, FLOAT> { x, depth: width, tokens, layer, starts: &[] };
+            let strip = Strip::<V, FLOAT> { x, depth: width, tokens, layer, runs: &[], lengths: &[] };
             let mut widened = Buffer::new(width * V::PANEL);
             for (index, panel) in weights.chunks(width * V::PANEL).enumerate() {
                 let panel = V::run(
@@ -98,35 +112,16 @@ const SHORT: u8 = Product::Short as u8;
 struct Strip<'a, V, const PRODUCT: u8> {
     x: &'a [V],
     depth: usize,
-    /// In a `SHORT` product, each `start` gathers the checksum instead.
-    tokens: &'a mut [Tokens<V>],
+    tokens: &'a [Tokens<V>],
     layer: &'a PackedLinear,
-    /// For a `SHORT` product, where each run starts.
-    starts: &'a [V],
-}
-
-impl<V: Vector> Strip<'_, V, NARROW> {
-    fn multiply_in_runs(&mut self, weights: &[u32], check: &CheckWeights, out: &mut [V]) {
-        let Self { x, depth, layer, .. } = *self;
-        let (mut starts, mut checked) = (Vec::new(), self.tokens.to_vec());
-        for (levels, tokens) in x.chunks(depth).zip(&mut checked) {
-            tokens.start = V::run(
-                #[inline(always)]
-                || runs::prepare(levels, check, &mut starts),
-            );
-        }
-        let panels = || (0..).step_by(V::PANEL).zip(cast_slice(weights).chunks(depth * V::PANEL));
-        let mut strip = Strip::<V, SHORT> { x, depth, tokens: &mut checked, layer, starts: &starts };
-        panels().for_each(|(first, panel)| strip.multiply_panel(first, panel, out));
-        if checked.iter().any(|tokens| bytemuck::bytes_of(&tokens.start).iter().any(|&byte| byte != 0)) {
-            panels().for_each(|(first, panel)| self.multiply_panel(first, panel, out));
-        }
-    }
+    /// For a `SHORT` product: every block's runs, and the lengths of the panel at hand.
+    runs: &'a [Run<V>],
+    lengths: &'a [WeightLengths],
 }
 
 impl<V: Vector, const PRODUCT: u8> Strip<'_, V, PRODUCT> {
     /// Computes the outputs from `first` on, whose weights are `panel`, for every block.
-    fn multiply_panel(&mut self, first: usize, panel: &[f32], out: &mut [V]) {
+    fn multiply_panel(&self, first: usize, panel: &[f32], out: &mut [V]) {
         for block in (0..self.tokens.len()).step_by(V::TILE_BLOCKS) {
             match self.tokens.len() - block {
                 4.. if const { V::TILE_BLOCKS >= 4 } => self.tile::<4>(block, first, panel, out),
@@ -138,18 +133,18 @@ impl<V: Vector, const PRODUCT: u8> Strip<'_, V, PRODUCT> {
     }
 
     #[inline(always)]
-    fn tile<const BLOCKS: usize>(&mut self, block: usize, first: usize, panel: &[f32], out: &mut [V]) {
+    fn tile<const BLOCKS: usize>(&self, block: usize, first: usize, panel: &[f32], out: &mut [V]) {
         V::run(
             #[inline(always)]
             || {
-                let tokens = &mut self.tokens[block..][..BLOCKS];
+                let tokens = &self.tokens[block..][..BLOCKS];
                 let (mut tile, x) =
                     (Tile::<V, BLOCKS>::new(Layout::of_panel::<V>()), &self.x[block * self.depth..]);
                 if PRODUCT == SHORT {
-                    let starts = &self.starts[block * self.depth.div_ceil(RUN_STEPS)..];
-                    runs::accumulate(&mut tile, (x, starts), panel, self.depth);
+                    let runs = &self.runs[block * self.lengths.len()..];
+                    short_sums::accumulate(&mut tile, (x, runs), (panel, self.lengths), self.depth);
                 } else {
-                    for (sums, tokens) in tile.sums.iter_mut().zip(&*tokens) {
+                    for (sums, tokens) in tile.sums.iter_mut().zip(tokens) {
                         *sums = [tokens.start; _];
                     }
                     tile.accumulate(
@@ -166,11 +161,6 @@ impl<V: Vector, const PRODUCT: u8> Strip<'_, V, PRODUCT> {
                     let out = &mut out[(block + row) * outputs..][first..outputs];
                     for (column, &[scale, bias]) in finish.iter().enumerate() {
                         let mut sum = sums[column];
-                        if PRODUCT == SHORT && column < out.len() {
-                            tokens.start = tokens
-                                .start
-                                .add_integer_product(sum, V::splat_bits(runs::multiplier(first + column)));
-                        }
                         if PRODUCT != FLOAT {
                             sum = sum.integers_to_floats() * tokens.scale * V::splat(scale);
                         }

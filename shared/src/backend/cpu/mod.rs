@@ -13,7 +13,7 @@ mod pack;
 mod pass;
 mod quantise;
 mod rows;
-mod runs;
+mod short_sums;
 #[cfg(test)]
 mod tests;
 mod tile;
@@ -49,7 +49,7 @@ impl CpuEngine {
         let (embeddings, layers) = stored.with_embeddings(());
         let Ok(encoder) = layers.convert::<_, _, _, Infallible>(
             embeddings,
-            |_, linear| Ok(PackedLinear::new(linear, kernel.panel)),
+            |_, linear| Ok((kernel.pack)(linear)),
             |_, norm| Ok(norm.clone()),
         );
         Self { encoder, kernel }

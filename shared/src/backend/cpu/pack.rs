@@ -3,7 +3,8 @@
 use bytemuck::cast_slice;
 use half::f16;
 
-use super::runs::{CheckWeights, check_weights};
+use super::short_sums::{WeightLengths, weight_lengths};
+use super::vector::Vector;
 use crate::bundle::{Linear, Weights};
 
 /// Added to every narrow weight, since relaxed SIMD's dot product needs one operand in 0 to 127.
@@ -22,18 +23,19 @@ pub enum PackedWeights {
     /// Inputs go four at a time, padded with zeros: a word holds four weights, the first in its low byte.
     Narrow {
         words: Vec<u32>,
-        evening: Vec<Evening>,
-        check: CheckWeights,
+        shifts_and_gains: Vec<ShiftsAndGains>,
+        /// Empty unless the kernel sums in 16 bits.
+        lengths: Vec<WeightLengths>,
     },
     Wide(Vec<f16>),
 }
 
-/// The shift and the gain of each of four inputs.
-pub type Evening = [[f32; 2]; 4];
+/// For each of four inputs, what is taken from it and what it is then multiplied by.
+pub type ShiftsAndGains = [[f32; 2]; 4];
 
 impl PackedLinear {
-    pub fn new(layer: &Linear, panel: usize) -> Self {
-        let (inputs, outputs) = (layer.shape.inputs, layer.shape.outputs);
+    pub fn new<V: Vector>(layer: &Linear) -> Self {
+        let (inputs, outputs, panel) = (layer.shape.inputs, layer.shape.outputs, V::PANEL);
         let mut finish: Vec<_> = layer.bias.iter().map(|&bias| [1.0, bias]).collect();
         finish.resize(outputs.next_multiple_of(panel), [0.0; 2]);
         let weights = match &layer.weights {
@@ -43,15 +45,19 @@ impl PackedLinear {
             }
             Weights::Narrow(narrow) => {
                 finish.iter_mut().zip(&narrow.scales).for_each(|([scale, _], &stored)| *scale = stored);
-                let mut evening = vec![Evening::default(); inputs.div_ceil(4)];
-                for (input, pair) in evening.as_flattened_mut()[..inputs].iter_mut().enumerate() {
+                let mut shifts_and_gains = vec![ShiftsAndGains::default(); inputs.div_ceil(4)];
+                for (input, pair) in shifts_and_gains.as_flattened_mut()[..inputs].iter_mut().enumerate() {
                     *pair = [narrow.input_shift[input], narrow.input_gain[input]];
                 }
                 let rows = cast_slice(&narrow.values).chunks(inputs).map(offset_words);
                 PackedWeights::Narrow {
-                    words: interleave(rows, evening.len(), panel),
-                    evening,
-                    check: check_weights(&narrow.values, inputs),
+                    words: interleave(rows, shifts_and_gains.len(), panel),
+                    shifts_and_gains,
+                    lengths: if V::SHORT_SUMS {
+                        weight_lengths(&narrow.values, inputs, panel)
+                    } else {
+                        Vec::new()
+                    },
                 }
             }
         };

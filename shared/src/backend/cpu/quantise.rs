@@ -1,7 +1,7 @@
 //! Rounding activations to integers, as [`Narrow`](crate::bundle::Narrow) specifies.
 
 use super::approximate::{ROUNDER, constants};
-use super::pack::{Evening, WEIGHT_OFFSET};
+use super::pack::{ShiftsAndGains, WEIGHT_OFFSET};
 use super::vector::Vector;
 use crate::bundle::ACTIVATION_MAX;
 
@@ -22,14 +22,14 @@ pub const fn words<V: Vector>() -> usize {
 /// Writes one block's levels in the form that [`Vector::dot`] takes. If that is 16 bits, the even inputs
 /// come first and then the odd ones.
 #[inline(always)]
-pub fn quantise<V: Vector>(x: &[V], evening: &[Evening], levels: &mut [V]) -> Tokens<V> {
+pub fn quantise<V: Vector>(x: &[V], shifts_and_gains: &[ShiftsAndGains], levels: &mut [V]) -> Tokens<V> {
     let (whole, rest) = x.as_chunks::<4>();
     let mut last = [V::zeroed(); 4];
     last[..rest.len()].copy_from_slice(rest);
 
     let mut largest = V::splat(1e-20);
-    for (index, evening) in evening.iter().enumerate() {
-        let [a, b, c, d] = even(whole.get(index).unwrap_or(&last), evening);
+    for (index, four) in shifts_and_gains.iter().enumerate() {
+        let [a, b, c, d] = shift_and_scale(whole.get(index).unwrap_or(&last), four);
         largest = largest.max(a.abs().max(b.abs()).max(c.abs().max(d.abs())));
     }
 
@@ -44,13 +44,13 @@ pub fn quantise<V: Vector>(x: &[V], evening: &[Evening], levels: &mut [V]) -> To
     ]);
     let gain = V::splat(ACTIVATION_MAX) / largest;
     let mut excess = V::zeroed();
-    let quads = evening.len();
-    for (index, evening) in evening.iter().enumerate() {
-        let evened = even(whole.get(index).unwrap_or(&last), evening);
+    let quads = shifts_and_gains.len();
+    for (index, four) in shifts_and_gains.iter().enumerate() {
+        let scaled = shift_and_scale(whole.get(index).unwrap_or(&last), four);
         for word in 0..words::<V>() {
             let mut packed: V = surplus;
             for place in 0..4 / words::<V>() {
-                let rounded = evened[place * words::<V>() + word] * gain + rounder;
+                let rounded = scaled[place * words::<V>() + word] * gain + rounder;
                 packed = packed.xor(rounded.shift_left(place as u32 * bits));
             }
             levels[word * quads + index] = packed;
@@ -61,10 +61,10 @@ pub fn quantise<V: Vector>(x: &[V], evening: &[Evening], levels: &mut [V]) -> To
 }
 
 #[inline(always)]
-fn even<V: Vector>(x: &[V; 4], evening: &Evening) -> [V; 4] {
-    let mut evened = *x;
-    for (value, &[shift, gain]) in evened.iter_mut().zip(evening) {
+fn shift_and_scale<V: Vector>(x: &[V; 4], shifts_and_gains: &ShiftsAndGains) -> [V; 4] {
+    let mut scaled = *x;
+    for (value, &[shift, gain]) in scaled.iter_mut().zip(shifts_and_gains) {
         *value = (*value - V::splat(shift)) * V::splat(gain);
     }
-    evened
+    scaled
 }

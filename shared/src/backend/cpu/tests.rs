@@ -23,6 +23,14 @@ type Matrix = Vec<Vec<f32>>;
 /// Around the edges of lanes, tiles and strips.
 const TOKENS: [usize; 12] = [1, 3, 4, 5, 9, 15, 17, 32, 47, 49, 65, 113];
 
+/// Directions in which 13 outputs overflow, such that a weighted sum of the outputs stays as it should be.
+const CANCELLING: [[i8; 13]; 4] = [
+    [0, -1, 0, 1, 0, 0, 0, 0, 1, -1, 1, -1, 0],
+    [0, 0, -1, 0, 0, 0, 0, 1, 1, 0, 1, -1, -1],
+    [1, -1, -1, 1, 1, 0, 0, -1, 0, -1, 0, 0, 1],
+    [1, -1, 1, -1, -1, -1, 1, 1, 1, 0, -1, -1, -1],
+];
+
 const CONFIG: EncoderConfig = EncoderConfig {
     vocabulary: 50,
     positions: 256,
@@ -121,7 +129,7 @@ fn assert_rows<V: Vector>(found: &Rows<V>, expected: &Matrix, tolerance: f32) {
 
 fn check_linear<V: Vector>(x: &Matrix, layer: &Linear, activation: Activation, tolerance: f32) {
     let expected = Reference::new(CONFIG, &Batch::default()).linear(x, layer, activation).unwrap();
-    let found = linear::linear(&rows::<V>(x), &PackedLinear::new(layer, V::PANEL), activation);
+    let found = linear::linear(&rows::<V>(x), &PackedLinear::new::<V>(layer), activation);
     assert_rows(&found, &expected, tolerance);
 }
 
@@ -135,6 +143,18 @@ fn check_linears<V: Vector>(wide: bool, activation: Activation, tolerance: f32) 
             check_linear::<V>(&random.matrix(tokens, inputs), &layer, activation, tolerance);
         }
     }
+}
+
+/// A layer whose outputs are its integer sums, for a token whose largest input is 127.
+fn integer_layer(rows: &[Vec<i8>]) -> Linear<'static> {
+    let (inputs, outputs) = (rows[0].len(), rows.len());
+    let weights = Weights::Narrow(Narrow {
+        values: rows.concat().into(),
+        scales: vec![1.0; outputs],
+        input_shift: vec![0.0; inputs],
+        input_gain: vec![1.0; inputs],
+    });
+    Linear { shape: LinearShape { inputs, outputs }, weights, bias: vec![0.0; outputs] }
 }
 
 /// Defines tests whose bodies run once for each vector type `V`.
@@ -167,13 +187,7 @@ on_every_instruction_set! {
 
     fn largest_integers_do_not_saturate_and_ties_round_to_even<V>() {
         let inputs = 8192;
-        let weights = Weights::Narrow(Narrow {
-            values: [WEIGHT_MAX, -WEIGHT_MAX].iter().flat_map(|&weight| vec![weight; inputs]).collect(),
-            scales: vec![1.0; 2],
-            input_shift: vec![0.0; inputs],
-            input_gain: vec![1.0; inputs],
-        });
-        let layer = Linear { shape: LinearShape { inputs, outputs: 2 }, weights, bias: vec![0.0; 2] };
+        let layer = integer_layer(&[vec![WEIGHT_MAX; inputs], vec![-WEIGHT_MAX; inputs]]);
         let mut x = [127.0, -127.0, 0.5, 1.5, -2.5, -125.5].map(|level| vec![level; inputs]).to_vec();
         x.iter_mut().for_each(|row| row[0] = 127.0);
         x.push(vec![0.0; inputs]);
@@ -187,16 +201,53 @@ on_every_instruction_set! {
                 Some(place) => vec![if place % 2 == 0 { 40 } else { -40 }; inputs],
                 None => vec![1; inputs],
             };
-            let weights = Weights::Narrow(Narrow {
-                values: (0..outputs).flat_map(row).collect(),
-                scales: vec![1.0; outputs],
-                input_shift: vec![0.0; inputs],
-                input_gain: vec![1.0; inputs],
-            });
-            let layer = Linear { shape: LinearShape { inputs, outputs }, weights, bias: vec![0.0; outputs] };
+            let layer = integer_layer(&(0..outputs).map(row).collect::<Vec<_>>());
             let mut x = random.matrix(20, inputs);
             x.iter_mut().for_each(|row| row[0] = 30.0);
             x[17] = (0..inputs).map(|at| f32::from(at % 4 < 2 && at < 32)).collect();
+            check_linear::<V>(&x, &layer, Activation::None, 0.0);
+        }
+    }
+
+    fn no_pattern_of_overflows_cancels_out<V>() {
+        // Each output's sum wraps upwards, downwards or not at all.
+        let mut random = Random::new();
+        let x = vec![(0..64).map(|at| if at % 4 < 2 { 127.0 } else { 0.0 }).collect()];
+        let drawn = (0..200).map(|_| std::array::from_fn(|_| random.0.random_range(-1..=1)));
+        for signs in CANCELLING.into_iter().chain(drawn) {
+            check_linear::<V>(&x, &integer_layer(&signs.map(|sign: i8| vec![10 * sign; 64])), Activation::None, 0.0);
+        }
+    }
+
+    fn sums_on_either_side_of_each_16_bit_limit_are_exact<V>() {
+        // Levels that are parallel to the weights reach the bound, and sweep it from 0 to nearly 2¹⁸.
+        for half in 0..2 {
+            let in_half = |at: usize| at < 64 && at / 2 % 2 == half;
+            for weight in -WEIGHT_MAX..=WEIGHT_MAX {
+                let mut rows = vec![vec![0; 65]; 7];
+                rows[weight.unsigned_abs() as usize % 7] = (0..65).map(|at| weight * i8::from(in_half(at))).collect();
+                let layer = integer_layer(&rows);
+                for level in 0..=127 {
+                    let mut x: Vec<f32> = (0..65).map(|at| f32::from(level * u8::from(in_half(at)))).collect();
+                    x[64] = 127.0;
+                    check_linear::<V>(&vec![x], &layer, Activation::None, 0.0);
+                }
+            }
+        }
+    }
+
+    fn sums_of_partly_aligned_vectors_are_exact<V>() {
+        let (inputs, mut random) = (150, Random::new());
+        for _ in 0..150 {
+            let signs: Vec<i8> = (0..inputs).map(|_| if random.0.random() { 1 } else { -1 }).collect();
+            let mut aligned = |largest: i8| -> Vec<i8> {
+                let (size, share) = (random.0.random_range(0..=largest), random.0.random());
+                let mut value = |sign: i8| random.0.random_range(size / 2..=size) * if random.0.random_bool(share) { sign } else { -sign };
+                signs.iter().map(|&sign| value(sign)).collect()
+            };
+            let layer = integer_layer(&(0..13).map(|_| aligned(24)).collect::<Vec<_>>());
+            let mut x: Matrix = (0..20).map(|_| aligned(127).into_iter().map(f32::from).collect()).collect();
+            x.iter_mut().for_each(|row| row[inputs - 1] = 127.0);
             check_linear::<V>(&x, &layer, Activation::None, 0.0);
         }
     }

@@ -35,11 +35,11 @@ pub struct GpuEngine {
     config: EncoderConfig,
     plan: Plan,
     /// Held from writing a batch to submitting it, since every batch uses the same buffers.
-    turn: Mutex<Turn>,
+    submissions: Mutex<Submissions>,
 }
 
 #[derive(Default)]
-struct Turn {
+struct Submissions {
     stamp: Stamp,
     idle_readbacks: Vec<Buffer>,
 }
@@ -56,7 +56,7 @@ impl GpuEngine {
     pub async fn new(adapter: GpuAdapter, encoder: &StoredEncoder<'_>) -> Result<Self> {
         let gpu = adapter.open().await?;
         let plan = Plan::record(&gpu, encoder)?;
-        let engine = Self { gpu, config: encoder.config, plan, turn: Mutex::default() };
+        let engine = Self { gpu, config: encoder.config, plan, submissions: Mutex::default() };
         engine.encode(&[vec![0].into()]).await?;
         Ok(engine)
     }
@@ -66,8 +66,8 @@ impl GpuEngine {
         self.gpu.device.destroy();
     }
 
-    fn turn(&self) -> MutexGuard<'_, Turn> {
-        self.turn.lock().unwrap_or_else(PoisonError::into_inner)
+    fn submissions(&self) -> MutexGuard<'_, Submissions> {
+        self.submissions.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
     fn submit(&self, sequences: &[Sequence]) -> Result<Submitted> {
@@ -75,14 +75,14 @@ impl GpuEngine {
         let batch = Batch::pack(sequences);
         batch::check(&batch, &self.config)?;
 
-        let mut turn = self.turn();
-        let stamp = turn.stamp.advance();
+        let mut submissions = self.submissions();
+        let stamp = submissions.stamp.advance();
         self.gpu.queue.write_buffer(&self.plan.batch, 0, bytemuck::cast_slice(&batch::words(&batch, stamp)));
         let mut commands = self.gpu.device.create_command_encoder(&Default::default());
         self.plan.replay(&mut commands, &batch);
 
         let Vectors { pooled, probe } = &self.plan.results;
-        let readback = turn.idle_readbacks.pop().unwrap_or_else(|| {
+        let readback = submissions.idle_readbacks.pop().unwrap_or_else(|| {
             self.gpu.buffer(pooled.size() + probe.size(), BufferUsages::MAP_READ | BufferUsages::COPY_DST)
         });
         let bytes = (sequences.len() * pool::stamped(self.config.width) * size_of::<f32>()) as u64;
@@ -94,7 +94,7 @@ impl GpuEngine {
 
     async fn collect(&self, Submitted { sequences, stamp, reading }: Submitted) -> Result<Vec<Vectors>> {
         let (values, readback) = self.gpu.read(reading).await?;
-        self.turn().idle_readbacks.push(readback);
+        self.submissions().idle_readbacks.push(readback);
         let mut pooled = pool::unstamp(&values, self.config.width, stamp)
             .ok_or_else(|| self.gpu.failure("it did not run the model"))?;
         let probes = pooled.split_off(sequences);

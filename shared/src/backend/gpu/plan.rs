@@ -81,13 +81,13 @@ pub enum Layout {
     Words(usize),
 }
 
-type Idle = Rc<RefCell<Vec<(Layout, Buffer)>>>;
+type IdleBuffers = Rc<RefCell<Vec<(Layout, Buffer)>>>;
 
 /// Room for a full batch of rows. Once it is dropped, later steps reuse its buffer.
 pub struct Rows {
     pub buffer: Buffer,
     layout: Layout,
-    idle: Idle,
+    idle: IdleBuffers,
 }
 
 impl Drop for Rows {
@@ -103,7 +103,7 @@ pub struct Recorder<'a> {
     steps: Vec<Step>,
     /// By source. Sizes are uniforms, so a model of any depth compiles each shader once.
     pipelines: Vec<(String, ComputePipeline)>,
-    idle: Idle,
+    idle: IdleBuffers,
 }
 
 impl Recorder<'_> {

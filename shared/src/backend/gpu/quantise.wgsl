@@ -16,7 +16,7 @@ const THREADS = 32u;
 
 var<workgroup> parts: array<f32, THREADS>;
 
-fn evened(token: u32, block: u32) -> vec4f {
+fn shifted_and_scaled(token: u32, block: u32) -> vec4f {
     return (x[token * params.blocks + block] - shift[block]) * gain[block];
 }
 
@@ -26,7 +26,7 @@ fn main(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) th
 
     var lanes = vec4f(1e-20);
     for (var block = thread; block < params.blocks; block += THREADS) {
-        lanes = max(lanes, abs(evened(token, block)));
+        lanes = max(lanes, abs(shifted_and_scaled(token, block)));
     }
     parts[thread] = max(max(lanes.x, lanes.y), max(lanes.z, lanes.w));
     workgroupBarrier();
@@ -37,7 +37,7 @@ fn main(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) th
 
     for (var block = thread; block < params.blocks; block += THREADS) {
         // WGSL rounds ties to even.
-        let rounded = vec4i(round(evened(token, block) * (ACTIVATION_MAX / largest)));
+        let rounded = vec4i(round(shifted_and_scaled(token, block) * (ACTIVATION_MAX / largest)));
         let bytes = (vec4u(rounded) & vec4u(255u)) << vec4u(0u, 8u, 16u, 24u);
         levels[(token / 4u * params.blocks + block) * 4u + token % 4u] = bytes.x | bytes.y | bytes.z | bytes.w;
     }

@@ -5,7 +5,7 @@
 
 mod attention;
 #[cfg(target_arch = "x86_64")]
-mod halves;
+mod int16_product;
 pub(super) mod lanes;
 mod linear;
 mod norm;

@@ -43,7 +43,9 @@ impl<'a> View<'a> {
 pub fn add_product(out: &mut [f32], a: View, b: View, precision: Precision) {
     match precision {
         #[cfg(target_arch = "x86_64")]
-        Precision::Half if let Some(kernel) = super::halves::Kernel::best() => kernel.add_product(out, a, b),
+        Precision::Half if let Some(kernel) = super::int16_product::Kernel::best() => {
+            kernel.add_product(out, a, b)
+        }
         _ => multiply(out, b.columns, a, b, true, Parallelism::Rayon(0)),
     }
 }
@@ -112,7 +114,7 @@ mod tests {
                     check("half", 2e-3 * k as f32, &|out| add_product(out, a, b, Precision::Half));
                     // A CPU with AVX-512 would otherwise never run this kernel.
                     #[cfg(target_arch = "x86_64")]
-                    if let kernel = super::super::halves::Kernel::Avx2
+                    if let kernel = super::super::int16_product::Kernel::Avx2
                         && kernel.is_supported()
                     {
                         check("AVX2", 2e-3 * k as f32, &|out| kernel.add_product(out, a, b));

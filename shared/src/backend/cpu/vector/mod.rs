@@ -25,7 +25,7 @@ pub trait Vector:
     const PANEL: usize;
     /// Whether [`Self::dot`] takes two 16-bit integers in a lane rather than four bytes.
     const WIDENS: bool = false;
-    /// Whether the methods for summing in [16 bits](super::runs) exist, and beat [`Self::dot`].
+    /// Whether the methods for summing in [16 bits](super::short_sums) exist, and beat [`Self::dot`].
     const SHORT_SUMS: bool = false;
 
     /// Calls `work` as a function of its own, compiled for this instruction set.
@@ -54,9 +54,28 @@ pub trait Vector:
     fn add_shorts(self, _shorts: Self) -> Self {
         unreachable!("it has no short sums")
     }
-
-    /// `self + a × b`, wrapping.
-    fn add_integer_product(self, _a: Self, _b: Self) -> Self {
+    fn subtract_integers(self, _other: Self) -> Self {
+        unreachable!("it has no short sums")
+    }
+    fn abs_bytes(self) -> Self {
+        unreachable!("it has no short sums")
+    }
+    /// The results are unsigned, so that of -2¹⁵ is right too.
+    fn abs_shorts(self) -> Self {
+        unreachable!("it has no short sums")
+    }
+    /// Wraps.
+    fn multiply_shorts(self, _other: Self) -> Self {
+        unreachable!("it has no short sums")
+    }
+    fn max_unsigned_shorts(self, _other: Self) -> Self {
+        unreachable!("it has no short sums")
+    }
+    fn saturating_add_unsigned_shorts(self, _other: Self) -> Self {
+        unreachable!("it has no short sums")
+    }
+    /// Whether any half of a lane is `u16::MAX`.
+    fn has_saturated_short(self) -> bool {
         unreachable!("it has no short sums")
     }
 

@@ -45,10 +45,10 @@ mod build {
         visitor.visit::<Simd128>();
     }
 
-    wasm_vector!(Simd128, "simd128", widens: true, dot_of_halves, {});
+    wasm_vector!(Simd128, "simd128", widens: true, dot_of_shorts, {});
 
     #[inline(always)]
-    fn dot_of_halves(levels: v128, weights: v128, sums: v128) -> v128 {
+    fn dot_of_shorts(levels: v128, weights: v128, sums: v128) -> v128 {
         i32x4_add(sums, i32x4_dot_i16x8(levels, weights))
     }
 }
@@ -63,8 +63,11 @@ mod build {
     pub fn visit_available(visitor: &mut impl Visitor) {
         if emulates_dot() {
             visitor.visit::<RelaxedPairs>();
+            visitor.visit::<Relaxed>();
+        } else {
+            visitor.visit::<Relaxed>();
+            visitor.visit::<RelaxedPairs>();
         }
-        visitor.visit::<Relaxed>();
     }
 
     wasm_vector!(Relaxed, "relaxed-simd", widens: false, i32x4_relaxed_dot_i8x16_i7x16_add, {});
@@ -75,9 +78,19 @@ mod build {
         methods! {
             fn dot_short(sums, levels: Self, weights: Self) =
                 i16x8_add(sums, i16x8_relaxed_dot_i8x16_i7x16(levels.0, weights.0));
-            fn add_integer_product(sums, a: Self, b: Self) = i32x4_add(sums, i32x4_mul(a.0, b.0));
             fn negate_shorts(a) = i16x8_neg(a);
             fn add_shorts(sums, shorts: Self) = i32x4_add(sums, i32x4_extadd_pairwise_i16x8(shorts.0));
+            fn subtract_integers(a, b: Self) = i32x4_sub(a, b.0);
+            fn abs_bytes(a) = i8x16_abs(a);
+            fn abs_shorts(a) = i16x8_abs(a);
+            fn multiply_shorts(a, b: Self) = i16x8_mul(a, b.0);
+            fn max_unsigned_shorts(a, b: Self) = u16x8_max(a, b.0);
+            fn saturating_add_unsigned_shorts(a, b: Self) = u16x8_add_sat(a, b.0);
+        }
+
+        #[inline(always)]
+        fn has_saturated_short(self) -> bool {
+            v128_any_true(u16x8_eq(self.0, u16x8_splat(u16::MAX)))
         }
     });
 

@@ -91,11 +91,21 @@ vector_256!(Avx2, "avx2", "avx2", 2 x 6, dot_in_pairs, {
     methods! {
         fn dot_short(sums, levels: Self, weights: Self) =
             on_integers!(_mm256_add_epi16(sums, Self(on_integers!(_mm256_maddubs_epi16(weights, levels)))));
-        fn add_integer_product(sums, a: Self, b: Self) =
-            on_integers!(_mm256_add_epi32(sums, Self(on_integers!(_mm256_mullo_epi32(a, b)))));
         fn negate_shorts(a) = on_integers!(_mm256_sub_epi16(Self::splat(0.0), a));
         fn add_shorts(sums, shorts: Self) =
             on_integers!(_mm256_add_epi32(sums, Self(on_integers!(_mm256_madd_epi16(shorts, Self::splat_bits(0x0001_0001))))));
+        fn subtract_integers(a, b: Self) = on_integers!(_mm256_sub_epi32(a, b));
+        fn abs_bytes(a) = on_integers!(_mm256_abs_epi8(a));
+        fn abs_shorts(a) = on_integers!(_mm256_abs_epi16(a));
+        fn multiply_shorts(a, b: Self) = on_integers!(_mm256_mullo_epi16(a, b));
+        fn max_unsigned_shorts(a, b: Self) = on_integers!(_mm256_max_epu16(a, b));
+        fn saturating_add_unsigned_shorts(a, b: Self) = on_integers!(_mm256_adds_epu16(a, b));
+    }
+
+    #[inline(always)]
+    fn has_saturated_short(self) -> bool {
+        // SAFETY: the CPU has these instructions, as the parent module's documentation explains.
+        unsafe { _mm256_movemask_epi8(_mm256_cmpeq_epi16(transmute(self), _mm256_set1_epi16(-1))) != 0 }
     }
 });
 
