@@ -14,6 +14,7 @@
 pub mod backend;
 pub mod bundle;
 mod classifier;
+pub mod confusion;
 pub mod embedder;
 mod error;
 pub mod maths;

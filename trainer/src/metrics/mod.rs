@@ -3,7 +3,6 @@
 mod alarm;
 mod bootstrap;
 mod calibration;
-mod confusion;
 mod curve;
 mod evaluation;
 mod labelling;
@@ -11,7 +10,7 @@ mod labelling;
 pub use alarm::Alarm;
 pub use bootstrap::{Interval, RESAMPLES};
 pub use calibration::{Bin, Reliability};
-pub use confusion::{Confusion, Scores};
+pub use claimsift_core::confusion::{Confusion, Scores};
 pub use curve::{CurvePoint, best_f1, precision_recall_curve, roc_auc};
 pub use evaluation::{Evaluation, FEED_PREVALENCE, Judged};
 pub use labelling::{Labelling, ScoreRow};

@@ -22,7 +22,7 @@ struct Case {
     best_threshold: f32,
 }
 
-fn cases() -> [Case; 2] {
+fn cases() -> [Case; 3] {
     serde_json::from_str(include_str!("../../../tests/fixtures/metrics.json")).unwrap()
 }
 
@@ -104,7 +104,7 @@ fn intervals_agree_with_scipys_and_do_not_depend_on_the_order_of_texts() {
 
 #[test]
 fn what_one_class_cannot_tell_is_left_undefined() {
-    let [case, _] = cases();
+    let [case, ..] = cases();
     let mut judged = case.judged();
     judged.retain(|text| text.truth == case.benign);
     let Evaluation { roc_auc, not_benign: Alarm { texts, rates, .. }, .. } = case.evaluate(&judged);
@@ -114,7 +114,7 @@ fn what_one_class_cannot_tell_is_left_undefined() {
 
 #[test]
 fn a_text_counts_towards_each_of_its_reasons() {
-    let [case, _] = cases();
+    let [case, ..] = cases();
     let mut judged = case.judged()[..4].to_vec();
     judged[0].verdict.reasons = vec![Reason::UntestedLanguage, Reason::Uncertain];
     judged[1].verdict.reasons = vec![Reason::Uncertain];

@@ -1,5 +1,8 @@
-use claimsift_core::bundle::LabelId;
+//! Accuracy, precision, recall and F1, as scikit-learn defines them, for the command and the page alike.
+
 use serde::Serialize;
+
+use crate::bundle::LabelId;
 
 /// A ratio with nothing under the line is 0.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Serialize)]
@@ -44,12 +47,17 @@ impl Confusion {
         (0..self.0.len()).map(|label| self.0[label][label]).sum::<usize>() as f64 / self.total().max(1) as f64
     }
 
+    fn predicted(&self, label: LabelId) -> usize {
+        self.0.iter().map(|row| row[label]).sum()
+    }
+
+    /// Whether any text has the label, or was given it.
+    pub fn occurs(&self, label: LabelId) -> bool {
+        self.support(label) + self.predicted(label) > 0
+    }
+
     pub fn scores(&self, label: LabelId) -> Scores {
-        Scores::from_counts(
-            self.0[label][label],
-            self.0.iter().map(|row| row[label]).sum(),
-            self.support(label),
-        )
+        Scores::from_counts(self.0[label][label], self.predicted(label), self.support(label))
     }
 
     /// The mean over labels, each weighted by its support.
@@ -57,8 +65,10 @@ impl Confusion {
         self.mean(|label| self.support(label) as f64 / self.total().max(1) as f64)
     }
 
+    /// The plain mean over the labels that [occur](Self::occurs). The others' scores are all 0.
     pub fn macro_average(&self) -> Scores {
-        self.mean(|_| 1.0 / self.0.len() as f64)
+        let occurring = (0..self.0.len()).filter(|&label| self.occurs(label)).count();
+        self.mean(|_| 1.0 / occurring.max(1) as f64)
     }
 
     /// With two labels, the scores of the one that is not benign; with more, their mean.
