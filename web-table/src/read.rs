@@ -71,7 +71,7 @@ fn refusal(error: TableError) -> Outcome {
     let question = match &error.remedy {
         Remedy::NameColumn { role, among } => json!({ "about": role, "among": among }),
         Remedy::NameEncoding => json!({ "about": "encoding" }),
-        Remedy::Other(_) => {
+        Remedy::Other(_) | Remedy::InCause => {
             return Outcome::Refusal(json!({ "message": error.to_string(), "question": null }));
         }
     };

@@ -96,7 +96,9 @@ impl Model {
     pub fn check_corrections(&self, json: &str) -> Result<()> {
         let corrections = corrections(json)?;
         Corrections::check_count(corrections.len())?;
-        corrections.iter().try_for_each(|correction| correction.check(self.0.manifest()).map(drop))?;
+        corrections
+            .iter()
+            .try_for_each(|correction| correction.check(&self.0.manifest().labels).map(drop))?;
         Ok(())
     }
 

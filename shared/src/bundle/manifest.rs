@@ -84,16 +84,21 @@ pub fn label_key(label: &str) -> String {
     }
 }
 
+/// Finds a label as people type it: exactly, else by its [`label_key`].
+pub fn find_label(labels: &[Label], name: &str) -> crate::Result<LabelId> {
+    let folded = label_key(name);
+    let names = || labels.iter().map(|label| label.name.as_str());
+    let exact = names().position(|known| known == name);
+    exact.or_else(|| names().position(|known| label_key(known) == folded)).ok_or_else(|| {
+        let known = names().map(|known| format!("{known:?}")).collect::<Vec<_>>().join(", ");
+        crate::Error::Input(format!("the model has no label {name:?}; its labels are {known}"))
+    })
+}
+
 impl Manifest {
-    /// Finds a label as people type it: exactly, else by its [`label_key`].
+    /// See [`find_label`].
     pub fn label_id(&self, name: &str) -> crate::Result<LabelId> {
-        let folded = label_key(name);
-        let names = || self.labels.iter().map(|label| label.name.as_str());
-        let exact = names().position(|known| known == name);
-        exact.or_else(|| names().position(|known| label_key(known) == folded)).ok_or_else(|| {
-            let known = names().map(|known| format!("{known:?}")).collect::<Vec<_>>().join(", ");
-            crate::Error::Input(format!("the model has no label {name:?}; its labels are {known}"))
-        })
+        find_label(&self.labels, name)
     }
 
     pub(super) fn check(&self) -> Result<(), String> {

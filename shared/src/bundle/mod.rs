@@ -9,7 +9,9 @@ mod write;
 use serde::{Deserialize, Serialize};
 
 pub use container::{FORMAT_VERSION, seal};
-pub use manifest::{About, Calibration, Label, LabelId, MAX_LABELS, Manifest, Thresholds, label_key};
+pub use manifest::{
+    About, Calibration, Label, LabelId, MAX_LABELS, Manifest, Thresholds, find_label, label_key,
+};
 pub use weights::{
     ACTIVATION_MAX, Dense, Embeddings, Linear, Narrow, Norm, StoredEncoder, StoredHead, WEIGHT_MAX, Weights,
     WordTable,

@@ -14,9 +14,14 @@ pub struct TableError {
 /// Kept apart from the cause, so that a page can offer a menu where the command names an option.
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub enum Remedy {
-    NameColumn { role: Role, among: Vec<String> },
+    NameColumn {
+        role: Role,
+        among: Vec<String>,
+    },
     NameEncoding,
     Other(&'static str),
+    /// The cause already says what to do.
+    InCause,
 }
 
 impl TableError {
@@ -57,13 +62,14 @@ impl fmt::Display for TableError {
         if let Some(line) = self.line {
             write!(out, ", line {line}")?;
         }
-        write!(out, ": {}; ", self.cause)?;
+        write!(out, ": {}", self.cause)?;
         match &self.remedy {
-            Remedy::NameColumn { role, .. } => write!(out, "name it with --{role}-column"),
+            Remedy::NameColumn { role, .. } => write!(out, "; name it with --{role}-column"),
             Remedy::NameEncoding => {
-                out.write_str("name its encoding with --encoding, such as windows-1252 or utf-16le")
+                out.write_str("; name its encoding with --encoding, such as windows-1252 or utf-16le")
             }
-            Remedy::Other(remedy) => out.write_str(remedy),
+            Remedy::Other(remedy) => write!(out, "; {remedy}"),
+            Remedy::InCause => Ok(()),
         }
     }
 }

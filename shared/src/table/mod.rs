@@ -10,6 +10,7 @@
 //! ```
 
 mod columns;
+mod corrections;
 mod decode;
 mod delimited;
 mod error;
@@ -24,6 +25,7 @@ mod write;
 mod xlsx;
 
 pub use columns::{Columns, Role, find_column};
+pub use corrections::read_corrections;
 pub use error::{Remedy, TableError};
 pub use format::{is_parquet, is_spreadsheet};
 pub use labels::unify_labels;

@@ -53,6 +53,10 @@ impl<'a> Reader<'a> {
         Ok(Self { name, options, header: header.cells, columns, source: Some(source), count: 0, warnings })
     }
 
+    pub(super) fn name(&self) -> &str {
+        &self.name
+    }
+
     /// In JSON it grows when a post brings a new member; earlier rows then have fewer cells.
     pub fn header(&self) -> &[String] {
         &self.header

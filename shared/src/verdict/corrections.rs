@@ -6,7 +6,7 @@
 use serde::{Deserialize, Serialize};
 
 use crate::Reading;
-use crate::bundle::{LabelId, Manifest};
+use crate::bundle::{Label, LabelId, Manifest, find_label};
 use crate::maths::softmax;
 use crate::{Error, Result};
 
@@ -37,8 +37,8 @@ pub struct Correction {
 }
 
 impl Correction {
-    /// The id of its label in `model`, or what is wrong with it.
-    pub fn check(&self, model: &Manifest) -> Result<LabelId> {
+    /// The id of its label among a model's `labels`, or what is wrong with it.
+    pub fn check(&self, labels: &[Label]) -> Result<LabelId> {
         if self.text.trim().is_empty() {
             return Err(Error::Input("a correction needs a text".into()));
         }
@@ -47,7 +47,7 @@ impl Correction {
         if let Some(link) = self.link.as_deref().filter(|link| !is_web(link)) {
             return Err(Error::Input(format!("the link {link:?} must start with http:// or https://")));
         }
-        model.label_id(&self.label)
+        find_label(labels, &self.label)
     }
 }
 
@@ -127,7 +127,7 @@ impl Corrections {
         let mut seen = std::collections::HashSet::new();
         let mut kept = Vec::new();
         for (mut correction, reading) in examples.into_iter().rev() {
-            let label = correction.check(model)?;
+            let label = correction.check(&model.labels)?;
             correction.label.clone_from(&model.labels[label].name);
             if seen.insert(reading.signature.digest) {
                 kept.push(Example {

@@ -1,6 +1,7 @@
 //! Users' files, from bytes to rows and back.
 #![cfg(feature = "table")]
 
+mod corrections;
 mod delimited;
 mod json;
 mod limits;
