@@ -1,5 +1,5 @@
 use crate::backend::Engine;
-use crate::backend::cpu::CpuEngine;
+use crate::backend::cpu::{CpuEngine, Kernel};
 use crate::bundle::{Bundle, Manifest, text_digest};
 use crate::embedder::{Cleaned, Embedded, Embedder, Segments};
 use crate::maths::suspicion;
@@ -30,11 +30,16 @@ impl Classifier {
     }
 
     pub fn new(bundle: Bundle) -> Result<Self> {
+        Self::with_kernel(bundle, Kernel::available()[0])
+    }
+
+    /// Every kernel gives the same results, so this is for tests and measurements.
+    pub fn with_kernel(bundle: Bundle, kernel: Kernel) -> Result<Self> {
         let Bundle { manifest, tokeniser, encoder, head, ngrams, familiarity, seen } = bundle;
         let (calibration, benign) = (manifest.calibration.clone(), manifest.benign);
         Ok(Self {
             embedder: Embedder::new(&manifest, tokeniser)?,
-            cpu: CpuEngine::new(encoder),
+            cpu: CpuEngine::with_kernel(encoder, kernel),
             scorer: Scorer { head, ngrams, calibration, familiarity, benign },
             seen,
             manifest,
