@@ -10,3 +10,4 @@ mod label_output;
 mod recipes;
 mod resume;
 mod train;
+mod training_files;

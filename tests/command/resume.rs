@@ -60,3 +60,16 @@ fn a_stored_checkpoint_of_format_version_1_opens() {
         .json();
     assert_eq!(results[0]["label"], "misinfo");
 }
+
+#[test]
+fn a_stored_checkpoint_of_format_version_1_resumes_with_its_own_command() {
+    let scratch = Scratch::new();
+    std::fs::create_dir_all(scratch.path("run/checkpoint")).unwrap();
+    for name in ["run/checkpoint/start.safetensors", "run/checkpoint/state.safetensors"] {
+        std::fs::copy(fixture(name), scratch.path(name)).unwrap();
+    }
+    let options = ["--out", "run", "--encoder", "tests/fixtures/encoders/bert", "--resume"];
+    let told = scratch.run(&toy_run("train", &options)).succeeded().stderr;
+    assert!(told.contains("90 training and 30 validation") && !told.contains("epoch 1:"), "{told}");
+    assert!(scratch.path("run/model.claimsift").exists());
+}

@@ -146,7 +146,7 @@ fn a_later_file_overrules_an_earlier_one_and_retweets_stay_with_their_source() {
     let told = train(&scratch, &["--train", "posts.csv", "--train", "ours.csv", "--background", "posts.csv"])
         .succeeded()
         .stderr;
-    assert!(told.contains("another label: 2") && told.contains("179 training and 60 validation"), "{told}");
+    assert!(told.contains("another label: 2") && told.contains("179 training and 30 validation"), "{told}");
     let seen = &scratch.run(&["eval", "-m", MODEL, "-i", &fixture("toy_train.csv"), "--json"]).json()[0];
     assert_eq!(seen["seen_in_training"], 90);
 }

@@ -3,13 +3,14 @@ use std::path::Path;
 
 use anyhow::{Context, Result};
 use claimsift_core::bundle::LabelId;
+use claimsift_core::text::TextKey;
 use indicatif::{ProgressBar, ProgressStyle};
 use rand::SeedableRng;
 use rand::seq::SliceRandom;
 use rand_chacha::ChaCha8Rng;
 
-use super::BackTranslator;
 use super::journal::Journal;
+use super::translator::BackTranslator;
 use crate::terminal::tell;
 
 /// Texts between two writes of the journal. Fewer would leave too few sentences of each length to batch.
@@ -66,7 +67,7 @@ fn fill(
     translator: &BackTranslator,
     journal: &mut Journal,
 ) -> Result<Vec<Balanced>> {
-    let mut known: HashSet<String> = texts.iter().map(|text| letters_and_digits(text)).collect();
+    let mut known: HashSet<TextKey> = texts.iter().map(|text| TextKey::of(text)).collect();
     let mut added = Vec::new();
     loop {
         let next = |gap: &mut Gap| gap.untried.split_off(gap.untried.len().saturating_sub(gap.missing));
@@ -79,7 +80,7 @@ fn fill(
         for (gap, sources) in gaps.iter_mut().zip(tried) {
             for source in sources {
                 if let Some(new) =
-                    journal.get(texts[source]).flatten().filter(|new| known.insert(letters_and_digits(new)))
+                    journal.get(texts[source]).flatten().filter(|new| known.insert(TextKey::of(new)))
                 {
                     added.push(Balanced { source, translation: Some(new.to_owned()) });
                     gap.missing -= 1;
@@ -106,11 +107,6 @@ fn translate(mut texts: Vec<&str>, translator: &BackTranslator, journal: &mut Jo
     }
     bar.finish_and_clear();
     Ok(())
-}
-
-/// Texts that differ only in case, spacing or punctuation are duplicates.
-fn letters_and_digits(text: &str) -> String {
-    text.chars().filter(|c| c.is_alphanumeric()).flat_map(char::to_lowercase).collect()
 }
 
 #[cfg(test)]

@@ -9,7 +9,9 @@ use claimsift_core::table::{Columns, CsvWriter};
 
 use crate::augment::{BackTranslator, Balanced, SOURCE_COLUMN, balance};
 use crate::device::DeviceChoice;
-use crate::files::{Input, Labels, Table, TableArgs, read_table, refuse_to_replace, write_whole};
+use crate::files::{
+    Input, Labels, Table, TableArgs, read_table, refuse_several_labels, refuse_to_replace, write_whole,
+};
 use crate::terminal::{tell, warn};
 use crate::usage::Usage;
 
@@ -51,6 +53,7 @@ pub fn run(args: Args) -> Result<()> {
     }
     refuse_to_replace(&args.output, [&args.input])?;
     let table = read_table(&args.input, &args.table, Labels::Required)?;
+    refuse_several_labels(&[(Input::name(&args.input), &table)], args.table.mapped_labels())?;
     let (names, labels) = number_labels(&table);
     ensure!(
         names.len() >= 2,

@@ -11,7 +11,7 @@ use serde::Serialize;
 use super::benign::benign_label;
 use super::example::Example;
 use crate::augment::SOURCE_COLUMN;
-use crate::files::{LabelledFile, Labels, Row, Table, TableArgs, read_table};
+use crate::files::{Input, LabelledFile, Labels, Row, Table, TableArgs, read_table, refuse_several_labels};
 
 #[derive(clap::Args)]
 pub struct DataArgs {
@@ -79,6 +79,9 @@ impl Corpus {
         unify_labels(
             tables.iter_mut().flat_map(|table| &mut table.rows).filter_map(|row| row.label.as_mut()),
         );
+        let typed = files.iter().filter_map(|file| file.label.as_deref()).chain(args.table.mapped_labels());
+        let named_tables = files.iter().map(|file| Input::name(&file.path)).zip(&tables);
+        refuse_several_labels(&Vec::from_iter(named_tables), typed)?;
         let rows = tables[..args.train.len()].iter().flat_map(|table| &table.rows);
         let mut labels: BTreeSet<String> = rows.filter_map(|row| row.label.clone()).collect();
         ensure!(!labels.is_empty(), "the training files have no rows");

@@ -4,7 +4,7 @@ use anyhow::{Context, Result};
 use claimsift_core::Post;
 use claimsift_core::bundle::LabelId;
 use claimsift_core::model::Sequence;
-use claimsift_core::text::{Normaliser, Tokeniser};
+use claimsift_core::text::{Normaliser, TextKey, Tokeniser};
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
@@ -39,14 +39,8 @@ impl Example {
         Post { text: &self.text, context: self.context.as_deref() }
     }
 
-    /// Equal for copies that differ only in links, mentions, trailing hashtags, case, punctuation or a retweet's mark.
-    pub fn key(&self) -> String {
-        let words = |text: &str| {
-            let text = Normaliser::default().normalise(text).text.to_lowercase();
-            let words = text.split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty());
-            words.skip_while(|word| *word == "rt").collect::<Vec<_>>().join(" ")
-        };
-        format!("{}\n{}", words(&self.text), words(self.context.as_deref().unwrap_or_default()))
+    pub fn key(&self) -> TextKey {
+        TextKey::of_post(self.post())
     }
 }
 

@@ -5,21 +5,21 @@ use std::path::Path;
 
 use anyhow::{Result, ensure};
 use candle_core::Device;
-use claimsift_core::text::Substance;
+use claimsift_core::text::{Substance, TextKey};
 use rayon::prelude::*;
 
 use super::corpus::{Corpus, CorpusRow};
 use super::example::Dataset;
-use super::split::{draw, hold_out};
+use super::split::{Candidate, hold_out, random_rank};
 use super::teacher::Teachers;
 use crate::augment::{BackTranslator, Balanced, balance};
 use crate::recipe::{Balance, Recipe};
 use crate::terminal;
 
-/// A usable row, with its key.
+/// A row that has enough text to learn from.
 struct KeyedRow {
     row: CorpusRow,
-    key: String,
+    key: TextKey,
 }
 
 impl Corpus {
@@ -33,11 +33,11 @@ impl Corpus {
         journal: &Path,
     ) -> Result<Dataset> {
         let settings = &recipe.data;
-        // Another draw than the split's, or a cap would keep the held-out texts first.
-        let shuffle = |rows: &mut Vec<KeyedRow>| rows.sort_by_cached_key(|row| draw(&row.key, !seed));
+        // Another order than the split's, or a cap would keep the held-out texts first.
+        let shuffle = |rows: &mut Vec<KeyedRow>| rows.sort_by_cached_key(|row| random_rank(row.key, !seed));
         let mut rows = without_overruled(usable(&self.rows, recipe, "training"));
         let mut background = usable(&self.background, recipe, "background");
-        let labelled: HashSet<_> = rows.iter().map(|row| &row.key).collect();
+        let labelled: HashSet<_> = rows.iter().map(|row| row.key).collect();
         background.retain(|row| !labelled.contains(&row.key));
 
         shuffle(&mut rows);
@@ -58,24 +58,21 @@ impl Corpus {
         rows.extend(background);
 
         let (validation, train) = if self.validation.is_empty() {
-            let strata: Vec<_> = rows
-                .iter()
-                .map(|KeyedRow { row, .. }| row.file * self.labels.len() + row.example.label)
-                .collect();
-            let keys: Vec<_> =
-                rows.iter().map(|KeyedRow { row, key }| vec![key.clone(), row.source.clone()]).collect();
-            let is_taught =
-                |keyed: &KeyedRow| teachers.is_some_and(|all| !all.trained_on(&keyed.row.example).is_empty());
-            let taught: Vec<_> = rows.iter().map(is_taught).collect();
-            let mut held = hold_out(&strata, &keys, &taught, settings.validation_share, seed).into_iter();
+            let candidates = rows.iter().map(|KeyedRow { row, key }| Candidate {
+                stratum: row.file * self.labels.len() + row.example.label,
+                key: *key,
+                source: &row.source,
+                is_taught: teachers.is_some_and(|all| !all.trained_on(&row.example).is_empty()),
+            });
+            let mut held = hold_out(&Vec::from_iter(candidates), settings.validation_share, seed).into_iter();
             rows.into_iter().partition(|_| held.next() == Some(true))
         } else {
             let validation = usable(&self.validation, recipe, "validation");
             let train = without_validation_texts(&validation, rows);
             (validation, train)
         };
-        let [train, validation]: [Vec<_>; 2] =
-            [train, validation].map(|side| side.into_iter().map(|keyed| keyed.row.example).collect());
+        let [train, validation]: [Vec<_>; 2] = [train, without_copies(validation)]
+            .map(|side| side.into_iter().map(|keyed| keyed.row.example).collect());
         for (label, name) in self.labels.iter().enumerate() {
             let [learned, checked] =
                 [&train, &validation].map(|side| side.iter().filter(|e| e.label == label).count());
@@ -122,17 +119,26 @@ fn usable(rows: &[CorpusRow], recipe: &Recipe, role: &str) -> Vec<KeyedRow> {
 
 /// Drops a row whose text a later file labels otherwise, as a file of corrections does.
 fn without_overruled(mut rows: Vec<KeyedRow>) -> Vec<KeyedRow> {
-    let last: HashMap<_, _> =
-        rows.iter().map(|KeyedRow { row, key }| (key.clone(), (row.file, row.example.label))).collect();
+    let last_file: HashMap<_, _> = rows.iter().map(|KeyedRow { row, key }| (*key, row.file)).collect();
+    let last_rows = rows.iter().filter(|KeyedRow { row, key }| last_file[key] == row.file);
+    let standing: HashSet<_> = last_rows.map(|KeyedRow { row, key }| (*key, row.example.label)).collect();
     let count = rows.len();
-    rows.retain(|KeyedRow { row, key }| last[key].0 == row.file || last[key].1 == row.example.label);
+    rows.retain(|KeyedRow { row, key }| standing.contains(&(*key, row.example.label)));
     warn_left_out(count - rows.len(), "rows left out because a later file gives their text another label");
+    rows
+}
+
+/// Each text once for each label that it has. A copy adds weight in training, but is no more evidence of how
+/// good a model is: counted again, one viral post could set the thresholds and narrow every interval.
+fn without_copies(mut rows: Vec<KeyedRow>) -> Vec<KeyedRow> {
+    let mut counted = HashSet::new();
+    rows.retain(|KeyedRow { row, key }| counted.insert((*key, row.example.label)));
     rows
 }
 
 /// The rows that are neither validation texts nor translations to or from one.
 fn without_validation_texts(validation: &[KeyedRow], mut rows: Vec<KeyedRow>) -> Vec<KeyedRow> {
-    let (held, count): (HashSet<_>, _) = (validation.iter().map(|row| &row.key).collect(), rows.len());
+    let (held, count): (HashSet<_>, _) = (validation.iter().map(|row| row.key).collect(), rows.len());
     let sources: HashSet<_> =
         rows.iter().filter(|row| held.contains(&row.key)).map(|keyed| keyed.row.source.clone()).collect();
     rows.retain(|keyed| !sources.contains(&keyed.row.source));

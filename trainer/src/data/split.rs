@@ -1,52 +1,69 @@
 //! A stratified split that keeps related texts on one side.
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::{BTreeMap, HashMap, HashSet};
 
+use claimsift_core::text::TextKey;
 use xxhash_rust::xxh3::xxh3_64_with_seed;
 
 /// A text's place in a random order. It depends on no other text, so runs that share only some files,
 /// as a teacher and its student may, still take and hold out nearly the same rows of those.
-pub fn draw(key: &str, seed: u64) -> u64 {
-    xxh3_64_with_seed(key.as_bytes(), seed)
+pub fn random_rank(key: TextKey, seed: u64) -> u64 {
+    xxh3_64_with_seed(&key.bits().to_le_bytes(), seed)
 }
 
-/// Says of each row whether it is held out: about `share` of each stratum, and at least one group
-/// where the stratum has two. Rows that share any key are one group, drawn by its first key.
-/// A group with a row that a teacher was trained on is held out only for want of others.
-pub fn hold_out(
-    strata: &[usize],
-    keys: &[Vec<String>],
-    is_taught: &[bool],
-    share: f64,
-    seed: u64,
-) -> Vec<bool> {
-    let mut parents: Vec<usize> = (0..strata.len()).collect();
-    let mut first_with = HashMap::new();
-    for (row, key) in keys.iter().enumerate().flat_map(|(row, keys)| keys.iter().map(move |key| (row, key))) {
-        let (a, b) = (root(&mut parents, *first_with.entry(key).or_insert(row)), root(&mut parents, row));
-        parents[a.max(b)] = a.min(b);
+/// What the split knows of a row. Rows that share a key or a source are one group, which is never parted.
+#[derive(Clone, Copy)]
+pub struct Candidate<'a> {
+    /// A group belongs to the stratum of its first row.
+    pub stratum: usize,
+    pub key: TextKey,
+    pub source: &'a str,
+    /// Whether a teacher was trained on it. Its group is then held out only for want of others.
+    pub is_taught: bool,
+}
+
+/// Says of each row whether it is held out: about `share` of each stratum's distinct texts, and at least
+/// one group where the stratum has two.
+pub fn hold_out(rows: &[Candidate], share: f64, seed: u64) -> Vec<bool> {
+    let mut strata: BTreeMap<usize, Vec<Vec<usize>>> = BTreeMap::new();
+    for group in groups(rows) {
+        strata.entry(rows[group[0]].stratum).or_default().push(group);
     }
-    let mut groups: BTreeMap<usize, BTreeMap<usize, Vec<usize>>> = BTreeMap::new();
-    for row in 0..strata.len() {
-        let root = root(&mut parents, row);
-        groups.entry(strata[root]).or_default().entry(root).or_default().push(row);
-    }
-    let mut held = vec![false; strata.len()];
-    for groups in groups.into_values() {
-        let mut groups: Vec<_> = groups.into_values().collect();
+    let distinct_texts =
+        |group: &Vec<usize>| group.iter().map(|&row| rows[row].key).collect::<HashSet<_>>().len();
+    let mut held = vec![false; rows.len()];
+    for mut groups in strata.into_values() {
         groups.sort_by_cached_key(|group| {
-            (group.iter().any(|&row| is_taught[row]), draw(&keys[group[0]][0], seed))
+            (group.iter().any(|&row| rows[row].is_taught), random_rank(rows[group[0]].key, seed))
         });
-        let wanted = (share * groups.iter().map(Vec::len).sum::<usize>() as f64).round().max(1.0) as usize;
+        let wanted =
+            (share * groups.iter().map(distinct_texts).sum::<usize>() as f64).round().max(1.0) as usize;
         let mut taken = 0;
         for group in &groups[..groups.len() - 1] {
             if taken < wanted {
-                taken += group.len();
+                taken += distinct_texts(group);
                 group.iter().for_each(|&row| held[row] = true);
             }
         }
     }
     held
+}
+
+/// The rows of each group, in their order.
+fn groups(rows: &[Candidate]) -> impl Iterator<Item = Vec<usize>> {
+    let mut parents: Vec<usize> = (0..rows.len()).collect();
+    let (mut first_with_key, mut first_with_source) = (HashMap::new(), HashMap::new());
+    for (row, Candidate { key, source, .. }) in rows.iter().enumerate() {
+        for first in
+            [*first_with_key.entry(key).or_insert(row), *first_with_source.entry(source).or_insert(row)]
+        {
+            let (a, b) = (root(&mut parents, first), root(&mut parents, row));
+            parents[a.max(b)] = a.min(b);
+        }
+    }
+    let mut groups: BTreeMap<usize, Vec<usize>> = BTreeMap::new();
+    (0..rows.len()).for_each(|row| groups.entry(root(&mut parents, row)).or_default().push(row));
+    groups.into_values()
 }
 
 fn root(parents: &mut [usize], mut row: usize) -> usize {
@@ -63,33 +80,55 @@ mod tests {
 
     use super::*;
 
+    fn names(count: usize) -> Vec<String> {
+        (0..count).map(|number| format!("text {number}")).collect()
+    }
+
+    fn candidate<'a>(stratum: usize, text: &str, source: &'a str) -> Candidate<'a> {
+        Candidate { stratum, key: TextKey::of(text), source, is_taught: false }
+    }
+
     #[test]
-    fn rows_that_share_a_key_stay_together_and_each_stratum_is_on_both_sides() {
+    fn rows_that_share_a_key_or_a_source_stay_together_and_each_stratum_is_on_both_sides() {
+        let names = names(600);
         for seed in 0..50 {
             let mut random = rand_chacha::ChaCha8Rng::seed_from_u64(seed);
-            let strata: Vec<_> = (0..200).map(|row| row % 3).collect();
-            let keys: Vec<Vec<_>> = (0..200)
-                .map(|_| {
-                    ["text", "source"].map(|kind| format!("{kind}{}", random.random_range(0..600))).into()
-                })
-                .collect();
-            let held = hold_out(&strata, &keys, &[false; 200], 0.2, seed);
+            let mut name = || &names[random.random_range(0..600)];
+            let rows: Vec<_> = (0..200).map(|row| candidate(row % 3, name(), name())).collect();
+            let held = hold_out(&rows, 0.2, seed);
             for (a, b) in (0..200).flat_map(|a| (0..a).map(move |b| (a, b))) {
-                assert!(held[a] == held[b] || keys[a].iter().all(|key| !keys[b].contains(key)));
+                assert!(
+                    held[a] == held[b] || (rows[a].key != rows[b].key && rows[a].source != rows[b].source)
+                );
             }
-            assert!((35..70).contains(&held.iter().filter(|&&held| held).count()));
+            let held_texts: HashSet<_> = (0..200).filter(|&row| held[row]).map(|row| rows[row].key).collect();
+            assert!((30..50).contains(&held_texts.len()), "{}", held_texts.len());
             for (stratum, side) in (0..3).flat_map(|stratum| [(stratum, false), (stratum, true)]) {
-                assert!((0..200).any(|row| strata[row] == stratum && held[row] == side));
+                assert!((0..200).any(|row| rows[row].stratum == stratum && held[row] == side));
             }
         }
     }
 
     #[test]
     fn other_files_do_not_change_which_rows_of_a_file_are_held_out() {
-        let keys: Vec<_> = (0..300).map(|row| vec![format!("text {row}")]).collect();
-        let strata: Vec<_> = (0..300).map(|row| row / 100).collect();
-        let alone = |seed| hold_out(&[0; 100], &keys[200..], &[false; 100], 0.2, seed);
-        assert!((0..20).all(|seed| hold_out(&strata, &keys, &[false; 300], 0.2, seed)[200..] == alone(seed)));
+        let names = names(300);
+        let rows: Vec<_> =
+            names.iter().enumerate().map(|(row, name)| candidate(row / 100, name, name)).collect();
+        let alone = |seed| hold_out(&rows[200..], 0.2, seed);
+        assert!((0..20).all(|seed| hold_out(&rows, 0.2, seed)[200..] == alone(seed)));
         assert_ne!(alone(0), alone(1));
+    }
+
+    #[test]
+    fn copies_do_not_change_which_texts_are_held_out() {
+        let names = names(300);
+        for seed in 0..20 {
+            let mut random = rand_chacha::ChaCha8Rng::seed_from_u64(seed);
+            let mut rows: Vec<_> = names[..100].iter().map(|name| candidate(0, name, name)).collect();
+            let without_copies = hold_out(&rows, 0.2, seed);
+            let copy = |source| candidate(0, &names[random.random_range(0..5)], String::as_str(source));
+            rows.extend(names[100..].iter().map(copy));
+            assert_eq!(hold_out(&rows, 0.2, seed)[..100], without_copies);
+        }
     }
 }

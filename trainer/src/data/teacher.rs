@@ -6,7 +6,7 @@ use anyhow::{Context, Result, ensure};
 use claimsift_core::Classifier;
 use claimsift_core::bundle::LabelId;
 use claimsift_core::maths::softmax;
-use claimsift_core::text::Substance;
+use claimsift_core::text::{Substance, TextKey};
 use claimsift_core::verdict::choose_label;
 use rand::SeedableRng;
 use rand::seq::SliceRandom;
@@ -100,9 +100,8 @@ impl Teachers {
 
         let mut known: HashSet<_> = data.train.iter().chain(&data.validation).map(Example::key).collect();
         // A feed may hold a validation text without its context.
-        known
-            .extend(data.validation.iter().map(|example| Example { context: None, ..example.clone() }.key()));
-        let mut is_new = |example: &Example, key: String| {
+        known.extend(data.validation.iter().map(|example| TextKey::of(&example.text)));
+        let mut is_new = |example: &Example, key: TextKey| {
             recipe.text.normalise(&example.text).substance == Substance::Enough && known.insert(key)
         };
         let (mut added, mut places) = (Vec::<(Example, Panel)>::new(), HashMap::<_, usize>::new());
@@ -116,7 +115,7 @@ impl Teachers {
                 let key = example.key();
                 if let Some(&place) = places.get(&key) {
                     added[place].1.extend(&panel);
-                } else if has_room && is_new(example, key.clone()) {
+                } else if has_room && is_new(example, key) {
                     places.insert(key, added.len());
                     added.push((example.clone(), panel.clone()));
                 }

@@ -5,6 +5,7 @@ mod input;
 mod labelled;
 mod output;
 mod parquet;
+mod several_labels;
 mod table;
 
 pub use claimsift_core::table::{Labels, Row};
@@ -13,4 +14,5 @@ pub use corrections::read_corrections;
 pub use input::Input;
 pub use labelled::LabelledFile;
 pub use output::{WholeFile, refuse_to_replace, write_whole};
+pub use several_labels::refuse_several_labels;
 pub use table::{Table, TableArgs, read_table};

@@ -47,6 +47,11 @@ impl TableArgs {
         Options { text_column, label_column, id_column, context_column, encoding, labels }
     }
 
+    /// The labels that `--label-map` gives.
+    pub fn mapped_labels(&self) -> impl Iterator<Item = &str> {
+        self.label_map.iter().map(|(_, to)| to.as_str())
+    }
+
     /// Applies `--label-map`.
     pub fn rename(&self, label: &mut String) {
         if let Some((_, to)) = self.label_map.iter().find(|(from, _)| label_key(from) == label_key(label)) {

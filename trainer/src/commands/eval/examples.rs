@@ -5,7 +5,7 @@ use std::collections::HashSet;
 use anyhow::{Result, anyhow, bail, ensure};
 use claimsift_core::bundle::{LabelId, Manifest};
 
-use crate::files::{Input, LabelledFile, Row, Table, TableArgs};
+use crate::files::{Input, LabelledFile, Row, Table, TableArgs, refuse_several_labels};
 
 /// Past this, the column is an id or a text rather than a category.
 const MAX_GROUPS: usize = 1000;
@@ -27,6 +27,8 @@ pub fn read(
     for file in files {
         let (name, table) = (Input::name(&file.path), file.read(args)?);
         ensure!(!table.rows.is_empty(), "{name} has no rows to score");
+        let known = manifest.labels.iter().map(|label| label.name.as_str()).chain(file.label.as_deref());
+        refuse_several_labels(&[(name.clone(), &table)], known)?;
         let column = by.map(|by| group_column(&table, by, &name)).transpose()?.flatten();
         for mut row in table.rows {
             let truth = manifest.label_id(row.label.as_deref().unwrap_or_default());
