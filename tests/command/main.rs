@@ -7,6 +7,7 @@ mod harness;
 mod help;
 mod label;
 mod label_output;
+mod output_folders;
 mod recipes;
 mod resume;
 mod train;

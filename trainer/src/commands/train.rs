@@ -1,10 +1,12 @@
 use std::path::PathBuf;
 
 use anyhow::Result;
+use clap::builder::{PathBufValueParser, TypedValueParser};
 
 use crate::data::{Corpus, DataArgs, Teachers};
 use crate::device::DeviceChoice;
 use crate::energy::EnergyArgs;
+use crate::files::output_folder;
 use crate::recipe::RecipeArgs;
 use crate::run::{self, Request};
 
@@ -19,7 +21,7 @@ Examples:
 #[command(after_help = EXAMPLES)]
 pub struct Args {
     /// The folder for the model, its report and its checkpoint
-    #[arg(long, value_name = "DIR")]
+    #[arg(long, value_name = "DIR", value_parser = PathBufValueParser::new().try_map(output_folder))]
     out: PathBuf,
     #[command(flatten)]
     recipe: RecipeArgs,

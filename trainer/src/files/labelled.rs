@@ -5,8 +5,9 @@ use std::path::{Path, PathBuf};
 use std::str::FromStr;
 
 use anyhow::Result;
+use claimsift_core::table::Labels;
 
-use super::{Labels, Table, TableArgs, read_table};
+use super::table::{Table, TableArgs, read_table};
 
 /// A file whose rows carry their labels, or that is given one label as a whole.
 #[derive(Debug, Clone, PartialEq, Eq)]

@@ -1,6 +1,7 @@
 //! Users' files on disk: tables in, whole files out.
 
 mod corrections;
+mod draft;
 mod input;
 mod labelled;
 mod output;
@@ -11,8 +12,9 @@ mod table;
 pub use claimsift_core::table::{Labels, Row};
 
 pub use corrections::read_corrections;
+pub use draft::clear_stale_drafts;
 pub use input::Input;
 pub use labelled::LabelledFile;
-pub use output::{WholeFile, refuse_to_replace, write_whole};
+pub use output::{WholeFile, output_folder, refuse_to_replace, write_standard_output, write_whole};
 pub use several_labels::refuse_several_labels;
 pub use table::{Table, TableArgs, read_table};

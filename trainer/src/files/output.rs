@@ -1,13 +1,15 @@
 //! Files that appear whole or not at all.
 
 use std::fs::{self, File};
-use std::io::{self, Write};
+use std::io::{self, ErrorKind, Write};
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
 use same_file::Handle;
 use tempfile::TempPath;
 
+use super::draft;
+use super::input::Input;
 use crate::usage::Usage;
 
 /// Written beside its place, and moved there by [`finish`](Self::finish). Dropped, it leaves nothing.
@@ -30,10 +32,7 @@ impl WholeFile {
         }
         // A link keeps pointing at the file.
         let path = fs::canonicalize(path).or_else(|_| std::path::absolute(path))?;
-        let (file, draft) = tempfile::Builder::new()
-            .prefix(".claimsift-")
-            .make_in(path.parent().unwrap_or(&path), |draft| File::create_new(draft))?
-            .into_parts();
+        let (file, draft) = draft::create(path.parent().unwrap_or(&path))?;
         if let Some(existing) = existing {
             file.set_permissions(existing.permissions())?;
         }
@@ -63,6 +62,23 @@ pub fn write_whole(path: &Path, bytes: &[u8]) -> Result<()> {
     file.finish()
 }
 
+/// A closed pipe comes back as the bare error, on which the command ends quietly.
+pub fn write_standard_output(bytes: &[u8]) -> Result<()> {
+    let mut out = io::stdout().lock();
+    out.write_all(bytes).and_then(|()| out.flush()).map_err(|error| match error.kind() {
+        ErrorKind::BrokenPipe => error.into(),
+        _ => anyhow::Error::new(error).context("cannot write to standard output"),
+    })
+}
+
+/// Parses an argument that names a folder to write into.
+pub fn output_folder(argument: PathBuf) -> Result<PathBuf, &'static str> {
+    match argument == Path::new("-") {
+        true => Err("a folder cannot go to standard output; give it a name"),
+        false => Ok(argument),
+    }
+}
+
 /// Fails as wrong usage if `output` is one of `inputs` under any name. `-` is the standard stream.
 pub fn refuse_to_replace(output: &Path, inputs: impl IntoIterator<Item = impl AsRef<Path>>) -> Result<()> {
     let handle = |path: &Path, standard: fn() -> io::Result<Handle>| {
@@ -74,7 +90,7 @@ pub fn refuse_to_replace(output: &Path, inputs: impl IntoIterator<Item = impl As
     let Some(output) = handle(output, Handle::stdout) else { return Ok(()) };
     for input in inputs {
         if handle(input.as_ref(), Handle::stdin).as_ref() == Some(&output) {
-            let name = super::Input::name(input.as_ref());
+            let name = Input::name(input.as_ref());
             return Err(Usage::error(format!(
                 "the output would replace its own input, {name}; write it to another file"
             )));

@@ -9,7 +9,7 @@ use serde_json::json;
 
 use crate::data::Example;
 use crate::export::{Exported, export};
-use crate::files::write_whole;
+use crate::files::{write_standard_output, write_whole};
 use crate::metrics::Judged;
 use crate::pretrained::Pretrained;
 use crate::report::{Run, write_run};
@@ -19,6 +19,7 @@ use crate::tuning::baselines;
 
 const FEW_TEXTS: usize = 100;
 
+/// `-` is standard output.
 pub(super) fn write_bundle(
     path: &Path,
     plan: &Plan,
@@ -34,10 +35,15 @@ pub(super) fn write_bundle(
     terminal::tell(format!("quantising the weights of epoch {epoch}"));
     let exported = export(plan, pretrained, &state.best, device)?;
     let classifier = Classifier::from_bytes(&exported.bytes)?;
-    write_whole(path, &exported.bytes)?;
+    let name = if path == "-" {
+        write_standard_output(&exported.bytes)?;
+        "the bundle to standard output".to_owned()
+    } else {
+        write_whole(path, &exported.bytes)?;
+        path.display().to_string()
+    };
     terminal::tell(format!(
-        "wrote {} ({:.1} MiB); it gives the float model's label on {:.1}% of the validation texts, with {} layers kept wide",
-        path.display(),
+        "wrote {name} ({:.1} MiB); it gives the float model's label on {:.1}% of the validation texts, with {} layers kept wide",
         exported.bytes.len() as f64 / f64::from(1 << 20),
         100.0 * (1.0 - exported.changed),
         exported.wide_layers

@@ -3,15 +3,16 @@
 mod begin;
 mod digest;
 mod finish;
+mod lock;
 mod trial;
 
 use std::path::Path;
 
-use anyhow::Result;
+use anyhow::{Result, ensure};
 use candle_core::Device;
 
 use crate::energy::{EnergyArgs, Meter};
-use crate::files::refuse_to_replace;
+use crate::files::{clear_stale_drafts, refuse_to_replace};
 use crate::terminal;
 use crate::train::checkpoint::Checkpoint;
 use crate::train::network::{FrozenOutputs, Network};
@@ -19,11 +20,14 @@ use crate::train::{Trainer, interrupt};
 pub use begin::Request;
 use begin::begin_or_resume;
 use finish::{finish, write_bundle};
+pub use lock::FolderLock;
 pub use trial::SharedEncoder;
 
 /// Trains to the end, and writes the bundle and the reports.
 pub fn train(request: Request, device: &Device, energy: &EnergyArgs) -> Result<()> {
     let (folder, checkpoint) = (request.folder, Checkpoint::of(request.folder));
+    let _training = FolderLock::for_training(folder)?;
+    clear_stale_drafts(checkpoint.folder());
     let meter = Meter::start(energy);
     let (plan, pretrained) = begin_or_resume(request, device)?;
     let data = &plan.data;
@@ -49,13 +53,23 @@ pub fn train(request: Request, device: &Device, energy: &EnergyArgs) -> Result<(
     })?;
     drop(trainer);
     drop(network);
+    let _results = FolderLock::for_results(folder)?;
     finish(folder, &plan, &pretrained, &state, device)
 }
 
 /// Writes the best epoch so far: the bundle alone to `output`, or else with the reports into the run's folder.
 pub fn export(folder: &Path, output: Option<&Path>, max_changed: Option<f64>, device: &Device) -> Result<()> {
     let checkpoint = Checkpoint::of(folder);
-    let ((mut plan, pretrained), state) = (checkpoint.load_start()?, checkpoint.load_state()?);
+    ensure!(
+        checkpoint.exists(),
+        "{} has no checkpoint; give the folder that `train --out` made",
+        folder.display()
+    );
+    let _results = output.is_none().then(|| FolderLock::for_results(folder)).transpose()?;
+    // A new run may replace a start that has no state yet, but never one that has. Read in this order,
+    // the two belong together without a lock.
+    let state = checkpoint.load_state()?;
+    let (mut plan, pretrained) = checkpoint.load_start()?;
     plan.recipe.export.max_changed = max_changed.unwrap_or(plan.recipe.export.max_changed);
     output.iter().try_for_each(|path| refuse_to_replace(path, checkpoint.files()))?;
     match output {

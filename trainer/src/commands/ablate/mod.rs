@@ -6,14 +6,15 @@ mod summary;
 use std::collections::BTreeSet;
 use std::path::PathBuf;
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Result, ensure};
+use clap::builder::{PathBufValueParser, TypedValueParser};
 
 use crate::data::{Corpus, DataArgs};
 use crate::device::DeviceChoice;
-use crate::files::{LabelledFile, write_whole};
+use crate::files::{LabelledFile, output_folder, write_whole};
 use crate::hub::Source;
 use crate::recipe::RecipeArgs;
-use crate::run::SharedEncoder;
+use crate::run::{FolderLock, SharedEncoder};
 use crate::terminal;
 use crate::train::checkpoint::Plan;
 use crate::train::network::Network;
@@ -40,7 +41,7 @@ pub struct Args {
     #[arg(long, value_name = "[LABEL=]FILE")]
     test: Option<LabelledFile>,
     /// A folder for ablation.json, which has every seed's scores and is updated after each case
-    #[arg(long, value_name = "DIR")]
+    #[arg(long, value_name = "DIR", value_parser = PathBufValueParser::new().try_map(output_folder))]
     out: Option<PathBuf>,
     #[arg(long, default_value = "auto")]
     device: DeviceChoice,
@@ -66,9 +67,9 @@ pub fn run(args: Args) -> Result<()> {
     }
     let scratch = tempfile::tempdir()?;
     let folder = args.out.as_deref().unwrap_or(scratch.path());
+    let _lock = FolderLock::for_training(folder)?;
     let results = folder.join("ablation.json");
     ensure!(!results.exists(), "{} exists; choose another --out", results.display());
-    std::fs::create_dir_all(folder).with_context(|| format!("cannot create {}", folder.display()))?;
 
     let (mut cases, mut shared) = (Vec::new(), None::<SharedEncoder>);
     for (settings, recipe) in settings.into_iter().zip(&recipes) {

@@ -1,11 +1,11 @@
 //! Where results go.
 
-use std::io::{ErrorKind, IsTerminal, Write, stdout};
+use std::io::{IsTerminal, stdout};
 use std::path::Path;
 
 use anyhow::Result;
 
-use crate::files::WholeFile;
+use crate::files::{WholeFile, write_standard_output};
 use crate::terminal;
 
 /// What shells report for a command ended by Ctrl-C.
@@ -40,15 +40,11 @@ impl Destination {
 
     /// CSV keeps a text's control characters, so they are spelt out only where a terminal would obey them.
     pub fn write(&mut self, text: &str) -> Result<()> {
-        let written = match self {
-            Self::File(file) => return file.append(text.as_bytes()),
-            Self::Terminal => stdout().write_all(terminal::safe(text).as_bytes()),
-            Self::Pipe => stdout().write_all(text.as_bytes()),
-        };
-        written.and_then(|()| stdout().flush()).map_err(|error| match error.kind() {
-            ErrorKind::BrokenPipe => error.into(),
-            _ => anyhow::Error::new(error).context("cannot write to standard output"),
-        })
+        match self {
+            Self::File(file) => file.append(text.as_bytes()),
+            Self::Terminal => write_standard_output(terminal::safe(text).as_bytes()),
+            Self::Pipe => write_standard_output(text.as_bytes()),
+        }
     }
 
     pub fn finish(self) -> Result<()> {
