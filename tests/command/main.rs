@@ -2,6 +2,7 @@
 
 mod augment;
 mod distill;
+mod encoders;
 mod eval;
 mod harness;
 mod help;

@@ -5,7 +5,7 @@ mod shrink;
 
 use std::collections::BTreeMap;
 
-use anyhow::{Context, Result, anyhow, ensure};
+use anyhow::{Context, Result, anyhow, bail, ensure};
 use candle_core::{Device, Tensor};
 use claimsift_core::backend::candle::{Affine, FloatEncoder, Parameter, Tables};
 use claimsift_core::bundle::WordTable;
@@ -56,7 +56,10 @@ impl Pretrained {
                 "positions".into(),
                 tensors["positions"].narrow(0, 0, config.positions)?.force_contiguous()?,
             );
-            let template = template(&tokeniser, &config)?;
+            let parsed =
+                tokenizers::from_json(&tokeniser).map_err(|error| anyhow!("tokenizer.json: {error}"))?;
+            let template = template(&parsed, &config)?;
+            check_token_ids(&parsed, &template, config.vocabulary)?;
             anyhow::Ok(Self { description: Description { config, template, tokeniser }, tensors })
         };
         load().with_context(|| format!("cannot use the encoder {name}"))
@@ -154,8 +157,23 @@ fn canonical(published: &str) -> Result<String> {
     Ok(json.to_string())
 }
 
-fn template(tokeniser: &str, config: &EncoderConfig) -> Result<Template> {
-    let tokeniser = tokenizers::from_json(tokeniser).map_err(|error| anyhow!("tokenizer.json: {error}"))?;
+/// Every id that some text could give must have an embedding, whether or not a training text gives it.
+fn check_token_ids(tokeniser: &tokenizers::Tokenizer, template: &Template, embeddings: usize) -> Result<()> {
+    // A special token that a user types is read as plain text, so only the template's are ever given.
+    let added = tokeniser.get_added_vocabulary().get_added_tokens_decoder();
+    let added = added.filter(|(id, token)| !token.special || [template.start, template.end].contains(id));
+    let ids = tokeniser.get_vocab(false).chain(added.map(|(id, token)| (token.content, id)));
+    if let Some((token, id)) = ids.max_by_key(|(_, id)| *id).filter(|(_, id)| *id as usize >= embeddings) {
+        bail!(
+            "its tokeniser gives {token:?} the id {id}, but the model has embeddings for only {embeddings} \
+             tokens; use the model's own tokenizer.json, or call resize_token_embeddings in transformers and \
+             save the model again"
+        );
+    }
+    Ok(())
+}
+
+fn template(tokeniser: &tokenizers::Tokenizer, config: &EncoderConfig) -> Result<Template> {
     let pair = |start, end| tokeniser.token_to_id(start).zip(tokeniser.token_to_id(end));
     let bert = pair("[CLS]", "[SEP]");
     let (start, end) =
