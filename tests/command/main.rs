@@ -1,6 +1,7 @@
 //! End-to-end tests of the `claimsift` command.
 
 mod augment;
+mod context;
 mod distill;
 mod encoders;
 mod eval;

@@ -84,24 +84,6 @@ fn files_with_one_label_each_lead_to_a_promid_submission() {
 }
 
 #[test]
-fn a_context_is_learned_and_read_when_labelling() {
-    let scratch = Scratch::new();
-    let row = |index: usize| {
-        format!(
-            "you should see this report {},{}\n",
-            index / 2,
-            ["secret hoax,fake", "city weather,real"][index % 2]
-        )
-    };
-    scratch.write("posts.csv", format!("text,title,label\n{}", (0..120).map(row).collect::<String>()));
-    train(&scratch, &["--train", "posts.csv", "--context-column", "title"]).succeeded();
-    let results = scratch
-        .run(&["label", "-m", MODEL, "-i", "posts.csv", "--context-column", "title", "-f", "jsonl"])
-        .json();
-    assert_eq!([&results[0]["label"], &results[1]["label"]], ["fake", "real"]);
-}
-
-#[test]
 fn unusual_labels_need_the_benign_one_named() {
     let scratch = Scratch::new();
     let renamed = ["--label-map", "misinfo=red", "--label-map", "nonmisinfo=green"];

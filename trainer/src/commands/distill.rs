@@ -4,6 +4,7 @@ use anyhow::Result;
 
 use super::train;
 use crate::data::{Teachers, Unlabelled, read_unlabelled};
+use crate::files::ContextArgs;
 use crate::usage::Usage;
 
 const EXAMPLES: &str = "\
@@ -24,16 +25,26 @@ pub struct Args {
     unlabelled: Vec<PathBuf>,
     #[command(flatten)]
     train: train::Args,
+    #[command(flatten)]
+    context: ContextArgs,
 }
 
-pub fn run(args: Args) -> Result<()> {
-    let mut unlabelled = Vec::new();
-    for argument in &args.unlabelled {
-        let (teacher, path) = route(argument, &args.teacher)?;
-        unlabelled.push(Unlabelled { teacher, examples: read_unlabelled(path, &args.train.data.table, 0)? });
-    }
+pub fn run(mut args: Args) -> Result<()> {
+    let routes = args.unlabelled.iter().map(|argument| route(argument, &args.teacher));
+    let routes = routes.collect::<Result<Vec<_>>>()?;
     let load = |name: String| crate::models::load(&name).map(|model| (name, model));
-    let models = args.teacher.into_iter().map(load).collect::<Result<_>>()?;
+    let models: Vec<_> = args.teacher.into_iter().map(load).collect::<Result<_>>()?;
+    // Of one teacher, or of any.
+    let reads_context = |teacher: Option<usize>| {
+        let readers = teacher.map_or(&models[..], |at| &models[at..=at]);
+        readers.iter().any(|(_, model)| model.manifest().reads_context)
+    };
+    let mut unlabelled = Vec::new();
+    for (teacher, path) in routes {
+        let table = args.context.table_args(&args.train.data.table, reads_context(teacher))?;
+        unlabelled.push(Unlabelled { teacher, examples: read_unlabelled(path, &table, 0)? });
+    }
+    args.train.data.table = args.context.table_args(&args.train.data.table, reads_context(None))?;
     train::run(args.train, Some(&Teachers { models, unlabelled }))
 }
 

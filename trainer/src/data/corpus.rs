@@ -3,9 +3,9 @@
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result, bail, ensure};
+use anyhow::{Context, Result, ensure};
 use claimsift_core::bundle::{LabelId, MAX_LABELS, label_key};
-use claimsift_core::table::unify_labels;
+use claimsift_core::table::{Remedy, Role, TableError, unify_labels};
 use serde::Serialize;
 
 use super::benign::benign_label;
@@ -60,13 +60,7 @@ impl Corpus {
     pub fn read(args: &DataArgs) -> Result<Self> {
         let files: Vec<_> = args.train.iter().chain(&args.validation).collect();
         // One file with the context column is enough, so that corrections can be added as they are.
-        let no_context = TableArgs { context_column: None, ..args.table.clone() };
-        let read = |file: &&LabelledFile| {
-            file.read(&args.table).or_else(|error| match args.table.context_column {
-                Some(_) if file.path != Path::new("-") => file.read(&no_context),
-                _ => Err(error),
-            })
-        };
+        let read = |file: &&LabelledFile| file.read_with_optional_context(&args.table);
         let mut tables = files.iter().map(read).collect::<Result<Vec<_>>>()?;
         if let Some(name) = args
             .table
@@ -74,7 +68,14 @@ impl Corpus {
             .as_ref()
             .filter(|_| tables.iter().all(|table| table.columns.context.is_none()))
         {
-            bail!("{}: no context column {name:?} among {:?}", files[0], tables[0].header);
+            let among = tables[0].header.clone();
+            let missing = TableError {
+                file: files[0].to_string(),
+                line: None,
+                cause: format!("no context column {name:?} among {among:?}"),
+                remedy: Remedy::NameColumn { role: Role::Context, among },
+            };
+            return Err(args.table.explain_missing_context(missing.into()));
         }
         unify_labels(
             tables.iter_mut().flat_map(|table| &mut table.rows).filter_map(|row| row.label.as_mut()),
@@ -115,8 +116,9 @@ impl Corpus {
                 file: files.len(),
                 source: format!("background {index}"),
             };
+            let table = TableArgs { is_context_required: false, ..args.table.clone() };
             corpus.background =
-                read_unlabelled(path, &args.table, benign)?.into_iter().enumerate().map(corpus_row).collect();
+                read_unlabelled(path, &table, benign)?.into_iter().enumerate().map(corpus_row).collect();
         }
         Ok(corpus)
     }
@@ -171,10 +173,17 @@ fn extra_classes(tables: &[Table], column: Option<&str>) -> Result<Vec<String>> 
 
 /// The texts of a file, each given `label`.
 pub fn read_unlabelled(path: &Path, args: &TableArgs, label: LabelId) -> Result<Vec<Example>> {
-    // The options name the labelled files' columns, which this file need not share.
-    let own_columns = TableArgs { encoding: args.encoding.clone(), ..TableArgs::default() };
-    let table = read_table(path, args, Labels::Ignored)
-        .or_else(|_| read_table(path, &own_columns, Labels::Ignored))?;
+    // The options name the labelled files' columns, which this file need not share, but for a required context.
+    let own_columns = TableArgs {
+        encoding: args.encoding.clone(),
+        context_column: args.context_column.clone().filter(|_| args.is_context_required),
+        is_context_required: args.is_context_required,
+        ..TableArgs::default()
+    };
+    let table = match read_table(path, args, Labels::Ignored) {
+        Err(error) if args.is_context_required && args.is_missing_context(&error) => return Err(error),
+        outcome => outcome.or_else(|_| read_table(path, &own_columns, Labels::Ignored))?,
+    };
     ensure!(table.rows.iter().any(|row| !row.text.trim().is_empty()), "{} has no texts", path.display());
     table
         .rows

@@ -49,6 +49,17 @@ impl LabelledFile {
         table.rows.iter_mut().for_each(|row| row.label = Some(label.clone()));
         Ok(table)
     }
+
+    /// As [`read`](Self::read), but the file may lack the context column. Standard input may not, since it
+    /// cannot be read again.
+    pub fn read_with_optional_context(&self, args: &TableArgs) -> Result<Table> {
+        match self.read(args) {
+            Err(error) if args.is_missing_context(&error) && self.path != Path::new("-") => {
+                self.read(&TableArgs { context_column: None, ..args.clone() })
+            }
+            outcome => outcome,
+        }
+    }
 }
 
 #[cfg(test)]

@@ -1,5 +1,6 @@
 //! Users' files on disk: tables in, whole files out.
 
+mod context;
 mod corrections;
 mod draft;
 mod input;
@@ -11,6 +12,7 @@ mod table;
 
 pub use claimsift_core::table::{Labels, Row};
 
+pub use context::ContextArgs;
 pub use corrections::read_corrections;
 pub use draft::clear_stale_drafts;
 pub use input::Input;

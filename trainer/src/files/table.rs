@@ -4,7 +4,9 @@ use std::path::Path;
 
 use anyhow::Result;
 use claimsift_core::bundle::label_key;
-use claimsift_core::table::{Columns, Labels, Options, Row, find_column, unify_labels};
+use claimsift_core::table::{
+    Columns, Labels, Options, Reader, Remedy, Role, Row, TableError, find_column, unify_labels,
+};
 
 use super::input::Input;
 
@@ -30,9 +32,14 @@ pub struct TableArgs {
     /// Rename a label; may be repeated
     #[arg(long, value_name = "FROM=TO", value_parser = renaming, help_heading = HEADING)]
     pub label_map: Vec<(String, String)>,
+    /// Set for a model that reads contexts, unless the user has said that there are none.
+    #[arg(skip)]
+    pub is_context_required: bool,
 }
 
-const HEADING: &str = "Reading files";
+pub(super) const HEADING: &str = "Reading files";
+pub(super) const CONTEXT_REMEDY: &str = "the model was trained with a context, so name that column with --context-column, or \
+                                         give --no-context if these texts have none";
 
 fn renaming(argument: &str) -> Result<(String, String), &'static str> {
     match argument.split_once('=').map(|(from, to)| (from.trim(), to.trim())) {
@@ -42,9 +49,35 @@ fn renaming(argument: &str) -> Result<(String, String), &'static str> {
 }
 
 impl TableArgs {
-    pub fn options(&self, labels: Labels) -> Options {
+    fn options(&self, labels: Labels) -> Options {
         let Self { text_column, label_column, id_column, context_column, encoding, .. } = self.clone();
         Options { text_column, label_column, id_column, context_column, encoding, labels }
+    }
+
+    pub fn reader(&self, input: Input, labels: Labels) -> Result<Reader<'static>> {
+        input.into_reader(&self.options(labels)).map_err(|error| self.explain_missing_context(error))
+    }
+
+    /// Where `error` is that a file lacks a required context, says why it is needed and how to go without.
+    pub fn explain_missing_context(&self, mut error: anyhow::Error) -> anyhow::Error {
+        if self.is_context_required
+            && self.is_missing_context(&error)
+            && let Some(TableError { remedy, .. }) = error.downcast_mut()
+        {
+            *remedy = Remedy::Other(CONTEXT_REMEDY);
+        }
+        error
+    }
+
+    pub fn is_missing_context(&self, error: &anyhow::Error) -> bool {
+        match error.downcast_ref::<TableError>().map(|error| &error.remedy).zip(self.context_column.as_ref())
+        {
+            Some((Remedy::NameColumn { role: Role::Context, among }, name)) => {
+                find_column(among, name).is_none()
+            }
+            Some((remedy, _)) => *remedy == Remedy::Other(CONTEXT_REMEDY),
+            None => false,
+        }
     }
 
     /// The labels that `--label-map` gives.
@@ -76,7 +109,7 @@ impl Table {
 
 /// A whole file, or standard input for `-`. Labels are renamed, and each has one spelling.
 pub fn read_table(path: &Path, args: &TableArgs, labels: Labels) -> Result<Table> {
-    let mut reader = Input::open(path)?.into_reader(&args.options(labels))?;
+    let mut reader = args.reader(Input::open(path)?, labels)?;
     let rows = reader.read_all();
     reader.take_warnings().iter().for_each(crate::terminal::warn);
     let mut rows = rows?;

@@ -5,7 +5,7 @@ use std::collections::HashSet;
 use anyhow::{Result, anyhow, bail, ensure};
 use claimsift_core::bundle::{LabelId, Manifest};
 
-use crate::files::{Input, LabelledFile, Row, Table, TableArgs, refuse_several_labels};
+use crate::files::{ContextArgs, Input, LabelledFile, Row, Table, TableArgs, refuse_several_labels};
 
 /// Past this, the column is an id or a text rather than a category.
 const MAX_GROUPS: usize = 1000;
@@ -20,12 +20,15 @@ pub struct Example {
 pub fn read(
     files: &[LabelledFile],
     args: &TableArgs,
+    context: ContextArgs,
     by: Option<&str>,
     manifest: &Manifest,
 ) -> Result<Vec<Example>> {
+    let args = context.table_args(args, manifest.reads_context)?;
+    let read = if context.no_context { LabelledFile::read_with_optional_context } else { LabelledFile::read };
     let mut examples = Vec::new();
     for file in files {
-        let (name, table) = (Input::name(&file.path), file.read(args)?);
+        let (name, table) = (Input::name(&file.path), read(file, &args)?);
         ensure!(!table.rows.is_empty(), "{name} has no rows to score");
         let known = manifest.labels.iter().map(|label| label.name.as_str()).chain(file.label.as_deref());
         refuse_several_labels(&[(name.clone(), &table)], known)?;

@@ -13,7 +13,7 @@ use serde_json::{Value, json};
 use self::examples::Example;
 use super::Usage;
 use crate::energy::{EnergyArgs, Meter};
-use crate::files::{LabelledFile, TableArgs, refuse_to_replace, write_whole};
+use crate::files::{ContextArgs, LabelledFile, TableArgs, refuse_to_replace, write_whole};
 use crate::metrics::{FEED_PREVALENCE, Judged};
 use crate::models::ModelArgs;
 use crate::report::Report;
@@ -50,6 +50,8 @@ pub struct Args {
     energy: EnergyArgs,
     #[command(flatten)]
     table: TableArgs,
+    #[command(flatten)]
+    context: ContextArgs,
 }
 
 pub fn run(args: Args) -> Result<()> {
@@ -59,7 +61,7 @@ pub fn run(args: Args) -> Result<()> {
     if args.table.context_column.is_some() && !manifest.reads_context {
         warn("this model was trained without a context, so it ignores --context-column");
     }
-    let examples = examples::read(&args.input, &args.table, args.by.as_deref(), manifest)?;
+    let examples = examples::read(&args.input, &args.table, args.context, args.by.as_deref(), manifest)?;
 
     let meter = Meter::start(&args.energy);
     let judged = judge(&classifier, &rules, &examples)?;

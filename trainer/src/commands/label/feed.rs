@@ -3,9 +3,9 @@
 use std::sync::mpsc::{Receiver, SyncSender, sync_channel};
 
 use anyhow::{Result, anyhow};
-use claimsift_core::table::{Options, Row};
+use claimsift_core::table::{Labels, Row};
 
-use crate::files::Input;
+use crate::files::{Input, TableArgs};
 
 /// With as many again waiting, these bound the memory that a file of any length takes.
 const BATCH_ROWS: usize = 512;
@@ -37,19 +37,21 @@ impl Feed {
         Self { events, header: Vec::new(), id_column: None, end: None }
     }
 
-    pub fn of_texts(texts: &[String]) -> Self {
+    pub fn of_texts(texts: &[String], context: Option<&str>) -> Self {
+        let context = context.map(str::to_owned);
         let row = |(text, line): (&String, u64)| {
-            let (id, cells) = (line.to_string(), vec![text.clone()]);
-            Event::Row(Row { id, text: text.clone(), context: None, label: None, line, cells })
+            let (id, cells) = (line.to_string(), [text.clone()].into_iter().chain(context.clone()).collect());
+            Event::Row(Row { id, text: text.clone(), context: context.clone(), label: None, line, cells })
         };
         let (sender, events) = sync_channel(texts.len() + 1);
         texts.iter().zip(1..).map(row).chain([Event::End(Ok(()))]).for_each(|event| _ = sender.send(event));
-        Self { header: vec!["text".to_owned()], ..Self::new(events) }
+        let header = ["text"].into_iter().chain(context.and(Some("context"))).map(str::to_owned).collect();
+        Self { header, ..Self::new(events) }
     }
 
-    pub fn of_input(input: Input, options: Options) -> Self {
+    pub fn of_input(input: Input, args: TableArgs) -> Self {
         let (sender, events) = sync_channel(BATCH_ROWS);
-        std::thread::spawn(move || sender.send(Event::End(read(input, &options, &sender))).ok());
+        std::thread::spawn(move || sender.send(Event::End(read(input, &args, &sender))).ok());
         Self::new(events)
     }
 
@@ -82,9 +84,9 @@ impl Feed {
     }
 }
 
-fn read(input: Input, options: &Options, events: &SyncSender<Event>) -> Result<()> {
+fn read(input: Input, args: &TableArgs, events: &SyncSender<Event>) -> Result<()> {
     let send = |event| events.send(event).map_err(|_| anyhow!("the output has ended"));
-    let mut reader = input.into_reader(options)?;
+    let mut reader = args.reader(input, Labels::Ignored)?;
     let mut width = 0;
     loop {
         let row = reader.next().transpose()?;

@@ -10,7 +10,7 @@ use std::io::IsTerminal;
 use std::path::{Path, PathBuf};
 
 use anyhow::Result;
-use claimsift_core::table::{Labels, Row};
+use claimsift_core::table::Row;
 use claimsift_core::{Classifier, Post, Rules, Verdict};
 use serde::Serialize;
 
@@ -19,7 +19,7 @@ use self::feed::Feed;
 use self::format::{Format, Formatter};
 use self::progress::Progress;
 use super::Usage;
-use crate::files::{Input, TableArgs, refuse_to_replace};
+use crate::files::{ContextArgs, Input, TableArgs, refuse_to_replace};
 use crate::models::ModelArgs;
 use crate::terminal::warn;
 
@@ -35,12 +35,15 @@ A flag means that a text resembles misinformation. The model does not know what 
 
 /// Label texts, or the rows of a file
 #[derive(clap::Args)]
-#[command(after_help = EXAMPLES)]
+#[command(after_help = EXAMPLES, mut_arg("no_context", |arg| arg.conflicts_with("context_column")))]
 #[command(mut_arg("label_column", |arg| arg.hide(true)), mut_arg("label_map", |arg| arg.hide(true)))]
 pub struct Args {
     /// The texts to label
     #[arg(value_name = "TEXT", conflicts_with = "input")]
     texts: Vec<String>,
+    /// The linked article's title or quoted post of each TEXT, for a model that was trained with one
+    #[arg(long, value_name = "TEXT", requires = "texts", conflicts_with_all = ["input", "no_context"])]
+    context: Option<String>,
     /// CSV, TSV, JSON, JSON Lines, xlsx, Parquet, an X archive or a post on each line; - for standard input
     #[arg(long, short, value_name = "FILE")]
     input: Option<PathBuf>,
@@ -60,6 +63,8 @@ pub struct Args {
     token_ids: bool,
     #[command(flatten)]
     table: TableArgs,
+    #[command(flatten)]
+    missing_context: ContextArgs,
 }
 
 #[derive(Serialize)]
@@ -86,7 +91,7 @@ pub fn run(args: Args) -> Result<()> {
     if args.table.context_column.is_some() && !classifier.manifest().reads_context {
         warn("this model was trained without a context, so it ignores --context-column");
     }
-    let (mut feed, mut progress) = start(input, &args)?;
+    let (mut feed, mut progress) = start(input, &args, classifier.manifest().reads_context)?;
     let mut destination = Destination::open(output)?;
     let mut formatter = Formatter::new(format, classifier.manifest(), args.explain, destination.width());
     while let Some(batch) = feed.next_batch()? {
@@ -102,12 +107,21 @@ pub fn run(args: Args) -> Result<()> {
     Ok(())
 }
 
-fn start(input: Option<&Path>, args: &Args) -> Result<(Feed, Progress)> {
+fn start(input: Option<&Path>, args: &Args, model_reads_context: bool) -> Result<(Feed, Progress)> {
     let Some(path) = input else {
+        if args.missing_context.is_required(model_reads_context) && args.context.is_none() {
+            return Err(Usage::error(
+                "the model was trained with a context, so give one with --context, or give --no-context if these \
+                 texts have none",
+            ));
+        }
+        if args.context.is_some() && !model_reads_context {
+            warn("this model was trained without a context, so it ignores --context");
+        }
         if let Some(name) = args.texts.iter().find(|text| *text == "-" || Path::new(text).is_file()) {
             warn(format_args!("{name:?} is labelled as a text; to read from it, write --input {name}"));
         }
-        return Ok((Feed::of_texts(&args.texts), Progress::new(None)));
+        return Ok((Feed::of_texts(&args.texts, args.context.as_deref()), Progress::new(None)));
     };
     let nothing = || Usage::error("there is nothing to label; give a text, or a file with --input");
     if args.input.is_none() && std::io::stdin().is_terminal() {
@@ -118,7 +132,7 @@ fn start(input: Option<&Path>, args: &Args) -> Result<(Feed, Progress)> {
         return Err(nothing());
     }
     let progress = Progress::new(input.gauge().map(|gauge| Box::new(gauge) as _));
-    Ok((Feed::of_input(input, args.table.options(Labels::Ignored)), progress))
+    Ok((Feed::of_input(input, args.missing_context.table_args(&args.table, model_reads_context)?), progress))
 }
 
 fn label(classifier: &Classifier, rules: &Rules, rows: Vec<Row>, args: &Args) -> Result<Vec<Labelled>> {
