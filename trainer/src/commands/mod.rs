@@ -15,8 +15,6 @@ use std::process::ExitCode;
 
 use clap::{CommandFactory, Parser, Subcommand};
 
-use crate::usage::Usage;
-
 const EXAMPLES: &str = "\
 Examples:
   claimsift label \"Secret labs are spreading the virus on purpose\"

@@ -11,13 +11,13 @@ use indicatif::{ProgressBar, ProgressStyle};
 use serde_json::{Value, json};
 
 use self::examples::Example;
-use super::Usage;
 use crate::energy::{EnergyArgs, Meter};
 use crate::files::{ContextArgs, LabelledFile, TableArgs, refuse_to_replace, write_whole};
 use crate::metrics::{FEED_PREVALENCE, Judged};
 use crate::models::ModelArgs;
 use crate::report::Report;
 use crate::terminal::{safe_json, warn};
+use crate::usage::Usage;
 
 /// Texts between two updates of the progress bar.
 const CHUNK: usize = 512;

@@ -6,9 +6,11 @@ use anyhow::Result;
 use claimsift_core::bundle::Manifest;
 use claimsift_core::table::{CsvWriter, ResultColumns};
 
+use super::feed::Feed;
+use super::labelled_row::LabelledRow;
 use super::listing::Listing;
-use super::{Feed, Labelled, Usage};
 use crate::terminal::{safe_json, warn};
+use crate::usage::Usage;
 
 #[derive(Clone, Copy, clap::ValueEnum)]
 pub enum Format {
@@ -48,7 +50,7 @@ impl Formatter {
         Self { format, explained, listing: Listing::new(model, terminal_width), columns: None }
     }
 
-    pub fn format(&mut self, feed: &Feed, batch: &[Labelled]) -> Result<String> {
+    pub fn format(&mut self, feed: &Feed, batch: &[LabelledRow]) -> Result<String> {
         let is_first = self.columns.is_none();
         let (columns, width) = self.columns.get_or_insert_with(|| {
             (ResultColumns::new(&feed.header, feed.id_column, self.explained), feed.header.len())

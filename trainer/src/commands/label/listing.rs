@@ -4,7 +4,7 @@ use claimsift_core::bundle::Manifest;
 use claimsift_core::table::variant_name;
 use console::{Alignment, measure_text_width, pad_str, truncate_str};
 
-use super::Labelled;
+use super::labelled_row::LabelledRow;
 use crate::terminal::one_line;
 
 const HEADER: [&str; 5] = ["id", "decision", "score", "label", "reasons"];
@@ -31,7 +31,7 @@ impl Listing {
         }
     }
 
-    pub fn lines(&mut self, batch: &[Labelled], with_header: bool) -> String {
+    pub fn lines(&mut self, batch: &[LabelledRow], with_header: bool) -> String {
         let rows: Vec<_> = batch.iter().map(cells).collect();
         rows.iter().for_each(|cells| self.widen(cells));
         let mut lines = if with_header { self.line(&HEADER, "text") } else { String::new() };
@@ -55,13 +55,13 @@ impl Listing {
     }
 }
 
-fn cells(Labelled { verdict, .. }: &Labelled) -> [String; HEADER.len()] {
+fn cells(LabelledRow { verdict, .. }: &LabelledRow) -> [String; HEADER.len()] {
     let reasons: Vec<String> = verdict.reasons.iter().map(variant_name).collect();
     let (decision, score) = (variant_name(&verdict.decision), format!("{:.2}", verdict.score));
     [one_line(&verdict.id), decision, score, one_line(&verdict.label), reasons.join(",")]
 }
 
-fn details(Labelled { verdict, .. }: &Labelled) -> impl Iterator<Item = String> {
+fn details(LabelledRow { verdict, .. }: &LabelledRow) -> impl Iterator<Item = String> {
     let words = verdict.spans.as_ref().filter(|spans| !spans.is_empty()).map(|spans| {
         let words: Vec<String> =
             spans.iter().map(|span| format!("{} ({:.2})", span.text, span.weight)).collect();

@@ -3,6 +3,7 @@
 mod destination;
 mod feed;
 mod format;
+mod labelled_row;
 mod listing;
 mod progress;
 
@@ -12,16 +13,16 @@ use std::path::{Path, PathBuf};
 use anyhow::Result;
 use claimsift_core::table::Row;
 use claimsift_core::{Classifier, Post, Rules, Verdict};
-use serde::Serialize;
 
 use self::destination::Destination;
 use self::feed::Feed;
 use self::format::{Format, Formatter};
+use self::labelled_row::LabelledRow;
 use self::progress::Progress;
-use super::Usage;
 use crate::files::{ContextArgs, Input, TableArgs, refuse_to_replace};
 use crate::models::ModelArgs;
 use crate::terminal::warn;
+use crate::usage::Usage;
 
 const EXAMPLES: &str = "\
 Examples:
@@ -65,16 +66,6 @@ pub struct Args {
     table: TableArgs,
     #[command(flatten)]
     missing_context: ContextArgs,
-}
-
-#[derive(Serialize)]
-struct Labelled {
-    #[serde(skip)]
-    row: Row,
-    #[serde(flatten)]
-    verdict: Verdict,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    token_ids: Option<Vec<Vec<u32>>>,
 }
 
 pub fn run(args: Args) -> Result<()> {
@@ -135,13 +126,13 @@ fn start(input: Option<&Path>, args: &Args, model_reads_context: bool) -> Result
     Ok((Feed::of_input(input, args.missing_context.table_args(&args.table, model_reads_context)?), progress))
 }
 
-fn label(classifier: &Classifier, rules: &Rules, rows: Vec<Row>, args: &Args) -> Result<Vec<Labelled>> {
+fn label(classifier: &Classifier, rules: &Rules, rows: Vec<Row>, args: &Args) -> Result<Vec<LabelledRow>> {
     let posts: Vec<Post> = rows.iter().map(Row::post).collect();
     let verdicts = classifier.label(&posts, rules)?;
     let join = |(row, verdict): (Row, Verdict)| {
         let spans = args.explain.then(|| classifier.explain(row.post())).transpose()?;
         let token_ids = args.token_ids.then(|| classifier.token_ids(row.post())).transpose()?;
-        Ok(Labelled { verdict: Verdict { id: row.id.clone(), spans, ..verdict }, row, token_ids })
+        Ok(LabelledRow { verdict: Verdict { id: row.id.clone(), spans, ..verdict }, row, token_ids })
     };
     rows.into_iter().zip(verdicts).map(join).collect()
 }
