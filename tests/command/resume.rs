@@ -1,6 +1,8 @@
 use std::io::{BufRead, BufReader};
 
-use crate::harness::{Scratch, fixture, toy_run};
+use claimsift::train::checkpoint::Checkpoint;
+
+use crate::harness::{Scratch, fixture, tiny_model, toy_run};
 
 fn long_run(out: &str, more: &[&str]) -> Vec<String> {
     toy_run("train", &[&["--out", out, "--set", "schedule.epochs=200"], more].concat())
@@ -72,4 +74,20 @@ fn a_stored_checkpoint_of_format_version_1_resumes_with_its_own_command() {
     let told = scratch.run(&toy_run("train", &options)).succeeded().stderr;
     assert!(told.contains("90 training and 30 validation") && !told.contains("epoch 1:"), "{told}");
     assert!(scratch.path("run/model.claimsift").exists());
+}
+
+/// The digests are those that version 0.1.0 stored for these commands. They cover the teachers' manifests.
+#[test]
+fn a_distilling_run_of_format_version_1_would_recognise_its_files_and_teachers() {
+    let (scratch, teacher) = (Scratch::new(), tiny_model());
+    scratch.write(
+        "feed.txt",
+        "They are lying about the fake cure again\nThe market in the square opens at ten\n",
+    );
+    let mut options = vec!["--unlabelled", "feed.txt", "--set", "schedule.epochs=1"];
+    for digest in ["5f5122fdfaa21b782587386e63511f49", "1491f05f7da14dd25704a46de03b21b5"] {
+        options.extend(["--teacher", &teacher]);
+        scratch.run(&toy_run("distill", &[&options[..], &["--out", digest]].concat())).succeeded();
+        assert_eq!(Checkpoint::of(&scratch.path(digest)).load_start().unwrap().0.corpus_digest, digest);
+    }
 }
