@@ -80,7 +80,14 @@ fn a_post_in_capitals_reads_as_sentences() {
     for (shouted, plain) in [
         (turkish.replace('i', "İ").to_uppercase(), turkish),
         (turkish.to_uppercase(), turkish),
-        ("THIS IS IT! NOW I KNOW 5G DID IT".into(), "This is it! Now I know 5G did it"),
+        (
+            "RUSYA VE NATO BU HABERI YALANLADI MI? SINIR KAPALI OLABILIR".into(),
+            "Rusya ve NATO bu haberi yalanladı mı? Sınır kapalı olabilir",
+        ),
+        (
+            "THIS IS IT! NOW I KNOW 5G DID IT\nTHE BBC HID IT".into(),
+            "This is it! Now I know 5G did it The BBC hid it",
+        ),
         ("ПЛОТИНУ ПРОРВАЛО НОЧЬЮ".into(), "Плотину прорвало ночью"),
     ] {
         assert_eq!(cleaned(&shouted), plain);
