@@ -29,6 +29,8 @@ const MIN_WORDS_OF_PROSE: usize = 3;
 pub(super) struct SourceWord<'a> {
     pub text: Cow<'a, str>,
     pub original: Range<usize>,
+    /// Whether it follows a line break, an escaped one, or a tag such as `<br>`.
+    pub starts_line: bool,
 }
 
 /// Bytes of the original that are not text.
@@ -43,21 +45,24 @@ pub(super) fn words(text: &str) -> Vec<SourceWord<'_>> {
     let mut words: Vec<SourceWord> = Vec::new();
     // Where the next word starts, if it continues the last one.
     let mut continues_at = None;
-    let mut from = 0;
+    let (mut from, mut starts_line) = (0, false);
     for gap in gaps.into_iter().chain([Gap { bytes: text.len()..text.len(), separates: true }]) {
         for word in text[from..gap.bytes.start].split_whitespace().flat_map(split_at_escaped_breaks) {
             let start = word.as_ptr().addr() - text.as_ptr().addr();
             let end = start + word.len();
+            let space = &text[from..start];
+            starts_line |= space.contains('\n') || space.contains("\\n");
             let word = if is_html { html_escape::decode_html_entities(word) } else { word.into() };
             match words.last_mut().filter(|_| continues_at == Some(start)) {
                 Some(last) => {
                     last.text.to_mut().push_str(&word);
                     last.original.end = end;
                 }
-                None => words.push(SourceWord { text: word, original: start..end }),
+                None => words.push(SourceWord { text: word, original: start..end, starts_line }),
             }
-            continues_at = Some(end);
+            (continues_at, from, starts_line) = (Some(end), end, false);
         }
+        starts_line |= gap.separates;
         continues_at = (continues_at == Some(gap.bytes.start) && !gap.separates).then_some(gap.bytes.end);
         from = gap.bytes.end;
     }

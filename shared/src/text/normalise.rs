@@ -122,7 +122,7 @@ impl Normaliser {
         let mut pieces = pieces::split(text, self.decode_entities);
         let Identity { key, denials } =
             if self.decode_entities { Identity::of_pieces(text, &pieces) } else { Identity::of(text) };
-        shouting::to_sentence_case(&mut pieces, text);
+        shouting::to_sentence_case(&mut pieces);
         let trailing_from = pieces::trailing_from(&pieces);
         let mut out = String::with_capacity(text.len());
         let mut words: Vec<Word> = Vec::new();

@@ -21,6 +21,8 @@ pub(super) struct Piece {
     pub kind: Kind,
     pub text: String,
     pub original: Range<usize>,
+    /// Whether its word is the first of a line.
+    pub starts_line: bool,
 }
 
 pub(super) fn split(text: &str, decode_entities: bool) -> Vec<Piece> {
@@ -35,7 +37,12 @@ pub(super) fn split(text: &str, decode_entities: bool) -> Vec<Piece> {
         // An entity such as `&nbsp;` can put a space inside the word.
         for part in word.text.split_whitespace() {
             split_word(part, |kind, text| {
-                pieces.push(Piece { kind, text: text.to_owned(), original: word.original.clone() });
+                pieces.push(Piece {
+                    kind,
+                    text: text.to_owned(),
+                    original: word.original.clone(),
+                    starts_line: word.starts_line,
+                });
             });
         }
     }

@@ -20,6 +20,7 @@ fn markup_reads_as_its_plain_text() {
         ("one<br>two<BR />three<li>four</li>", "one two three four"),
         ("un<b>safe</b> <em>dam</em>!", "unsafe dam!"),
         ("<p>1 &lt; 2 &amp;amp; so on</p>", "1 < 2 &amp; so on"),
+        ("THE DAM<br>HAS BURST\\nTODAY", "THE DAM\nHAS BURST\nTODAY"),
         ("x<y <i>and</i> so", "x<y and so"),
         (r"BREAKING:\n\nThe dam\r\nburst\\nhttps://t.co/a\ntoday", "BREAKING: The dam burst today"),
     ] {

@@ -23,8 +23,7 @@ enum CapitalI {
     Ambiguous,
 }
 
-/// `original` is the text that the pieces were cut from.
-pub(super) fn to_sentence_case(pieces: &mut [Piece], original: &str) {
+pub(super) fn to_sentence_case(pieces: &mut [Piece]) {
     let plain = || pieces.iter().filter(|piece| piece.kind == Kind::Plain).map(|piece| piece.text.as_str());
     let count = |holds: fn(char) -> bool| plain().flat_map(str::chars).filter(|&c| holds(c)).count();
     let capitals = count(char::is_uppercase);
@@ -37,7 +36,7 @@ pub(super) fn to_sentence_case(pieces: &mut [Piece], original: &str) {
     let mut starts_sentence = true;
     let mut word_before = "";
     for piece in pieces.iter_mut().filter(|piece| matches!(piece.kind, Kind::Plain | Kind::Hashtag)) {
-        starts_sentence |= original[..piece.original.start].ends_with('\n');
+        starts_sentence |= piece.starts_line;
         // A word that starts with a digit is a name or a unit, such as 5G.
         let is_unit = piece.text.starts_with(char::is_numeric) && !piece.text.contains('\'');
         if !piece.text.contains(char::is_lowercase) && !is_unit {
