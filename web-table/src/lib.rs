@@ -1,6 +1,7 @@
-//! The table reader and CSV writer for the page. They are a module of their own, so that the engine
-//! that every embedding site loads stays small. Values cross as JSON, in the shapes of
+//! What the page needs only for files: the table reader, the CSV writer and F1. They are a module of their own,
+//! so that the engine that every embedding site loads stays small. Values cross as JSON, in the shapes of
 //! `www/src/page/table/protocol.ts`.
 
+mod f1;
 mod read;
 mod write;

@@ -1,4 +1,5 @@
-use claimsift_core::table::{Labels, Options, Reader, Remedy, Row, TableError};
+use claimsift_core::bundle::Label;
+use claimsift_core::table::{self, Labels, Options, Reader, Remedy, Row, TableError, find_column};
 use serde::{Deserialize, Serialize};
 use serde_json::json;
 use wasm_bindgen::prelude::*;
@@ -16,6 +17,8 @@ struct Choices {
 struct Table {
     header: Vec<String>,
     id_column: Option<usize>,
+    /// The one called `context`. The page reads it only for a model that was trained with one.
+    context_column: Option<usize>,
     posts: Vec<Post>,
     warnings: Vec<String>,
 }
@@ -30,26 +33,37 @@ struct Post {
 
 #[derive(Serialize)]
 #[serde(rename_all = "camelCase")]
-enum Outcome {
-    Table(Table),
-    Refusal(serde_json::Value),
+enum Outcome<T> {
+    Found(T),
+    /// Where the command would name an option, the page asks `question` about `cause`.
+    Refusal {
+        message: String,
+        cause: String,
+        question: serde_json::Value,
+    },
 }
 
 #[wasm_bindgen]
-pub fn read(bytes: &[u8], name: &str, choices: &str, max_posts: usize) -> Result<String, JsError> {
-    let Choices { text, label, encoding } = serde_json::from_str(choices)?;
-    let options = Options {
-        text_column: text,
-        label_column: label,
-        encoding,
-        labels: Labels::Optional,
-        ..Options::default()
-    };
-    let outcome = table(bytes, name, &options, max_posts).map_or_else(refusal, Outcome::Table);
-    Ok(serde_json::to_string(&outcome)?)
+pub fn read_posts(bytes: &[u8], name: &str, choices: &str, max_posts: usize) -> Result<String, JsError> {
+    outcome(posts(bytes, name, &options(choices, Labels::Optional)?, max_posts))
 }
 
-fn table(bytes: &[u8], name: &str, options: &Options, max_posts: usize) -> Result<Table, TableError> {
+/// `labels` are the model's.
+#[wasm_bindgen]
+pub fn read_corrections(bytes: &[u8], name: &str, choices: &str, labels: &str) -> Result<String, JsError> {
+    let labels: Vec<Label> = serde_json::from_str(labels)?;
+    outcome(Reader::open(bytes, name, &options(choices, Labels::Required)?).and_then(|mut reader| {
+        let corrections = table::read_corrections(&mut reader, &labels)?;
+        Ok(json!({ "corrections": corrections, "warnings": reader.take_warnings() }))
+    }))
+}
+
+fn options(choices: &str, labels: Labels) -> Result<Options, JsError> {
+    let Choices { text, label, encoding } = serde_json::from_str(choices)?;
+    Ok(Options { text_column: text, label_column: label, encoding, labels, ..Options::default() })
+}
+
+fn posts(bytes: &[u8], name: &str, options: &Options, max_posts: usize) -> Result<Table, TableError> {
     let mut reader = Reader::open(bytes, name, options)?;
     let rows: Vec<Row> = reader.by_ref().take(max_posts + 1).collect::<Result<_, _>>()?;
     if rows.len() > max_posts {
@@ -61,19 +75,21 @@ fn table(bytes: &[u8], name: &str, options: &Options, max_posts: usize) -> Resul
     Ok(Table {
         header: reader.header().to_vec(),
         id_column: reader.columns().id,
+        context_column: find_column(reader.header(), "context").filter(|&at| at != reader.columns().text),
         posts: rows.into_iter().map(post).collect(),
         warnings: reader.take_warnings(),
     })
 }
 
-/// Where the command would name an option, the page asks a question.
-fn refusal(error: TableError) -> Outcome {
-    let question = match &error.remedy {
-        Remedy::NameColumn { role, among } => json!({ "about": role, "among": among }),
-        Remedy::NameEncoding => json!({ "about": "encoding" }),
-        Remedy::Other(_) | Remedy::InCause => {
-            return Outcome::Refusal(json!({ "message": error.to_string(), "question": null }));
-        }
+fn outcome(read: Result<impl Serialize, TableError>) -> Result<String, JsError> {
+    let refusal = |error: TableError| Outcome::Refusal {
+        question: match &error.remedy {
+            Remedy::NameColumn { role, among } => json!({ "about": role, "among": among }),
+            Remedy::NameEncoding => json!({ "about": "encoding" }),
+            Remedy::Other(_) | Remedy::InCause => json!(null),
+        },
+        cause: format!("{}: {}.", error.file, error.cause),
+        message: error.without_options().to_string(),
     };
-    Outcome::Refusal(json!({ "message": format!("{}: {}.", error.file, error.cause), "question": question }))
+    Ok(serde_json::to_string(&read.map_or_else(refusal, Outcome::Found))?)
 }

@@ -30,10 +30,10 @@ pub struct Gpu(GpuEngine);
 #[wasm_bindgen]
 impl Gpu {
     pub async fn read(&self, model: &Model, texts: Vec<String>, contexts: Vec<String>) -> Result<Vec<u8>> {
-        Ok(readings::pack(&model.0.read_on(&self.0, &posts(&texts, &contexts)).await?))
+        Ok(readings::pack(&model.classifier.read_on(&self.0, &posts(&texts, &contexts)).await?))
     }
 
     pub async fn explain(&self, model: &Model, text: String, context: String) -> Result<String> {
-        Ok(to_json(&model.0.explain_on(&self.0, post(&text, &context)).await?))
+        Ok(to_json(&model.classifier.explain_on(&self.0, post(&text, &context)).await?))
     }
 }

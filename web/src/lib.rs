@@ -5,9 +5,10 @@
 mod gpu;
 mod readings;
 
-use claimsift_core::text::MAX_TEXT_BYTES;
-use claimsift_core::verdict::Corrections;
-use claimsift_core::{Classifier, Correction, Error, Post, Prevalence, Rules};
+use claimsift_core::backend::cpu::Kernel;
+use claimsift_core::bundle::Bundle;
+use claimsift_core::text::{MAX_TEXT_BYTES, TextKey};
+use claimsift_core::{Classifier, Correction, Corrections, Error, Post, Prevalence, Rules, Threshold};
 use wasm_bindgen::prelude::*;
 
 #[wasm_bindgen(start)]
@@ -18,6 +19,11 @@ fn start() {
 #[wasm_bindgen]
 pub fn max_text_bytes() -> usize {
     MAX_TEXT_BYTES
+}
+
+#[wasm_bindgen]
+pub fn text_keys(texts: Vec<String>) -> Vec<String> {
+    texts.iter().map(|text| format!("{:016x}", TextKey::of(text).bits())).collect()
 }
 
 /// A core error on its way to JavaScript, where `name` says whose fault it is.
@@ -59,36 +65,54 @@ fn to_json(value: &impl serde::Serialize) -> String {
     serde_json::to_string(value).expect("results have only string keys")
 }
 
-/// A loaded model. An empty context stands for none.
+/// A loaded model, and the rules that it judges by. An empty context stands for none.
 #[wasm_bindgen]
-pub struct Model(Classifier, Rules);
+pub struct Model {
+    classifier: Classifier,
+    rules: Rules,
+}
 
 #[wasm_bindgen]
 impl Model {
     #[wasm_bindgen(constructor)]
-    pub fn new(bytes: &[u8]) -> Result<Model> {
-        Ok(Self(Classifier::from_bytes(bytes)?, Rules::default()))
+    pub fn new(bytes: &[u8], kernel: Option<String>) -> Result<Model> {
+        let kernel = kernel.map_or(Ok(Kernel::available()[0]), |name| Kernel::named(&name))?;
+        Ok(Self {
+            classifier: Classifier::with_kernel(Bundle::parse(bytes)?, kernel)?,
+            rules: Rules::default(),
+        })
+    }
+
+    pub fn kernel(&self) -> String {
+        self.classifier.cpu().kernel().to_owned()
     }
 
     pub fn manifest(&self) -> String {
-        to_json(self.0.manifest())
+        to_json(self.classifier.manifest())
     }
 
     pub async fn read(&self, texts: Vec<String>, contexts: Vec<String>) -> Result<Vec<u8>> {
-        Ok(readings::pack(&self.0.read_on(self.0.cpu(), &posts(&texts, &contexts)).await?))
+        Ok(readings::pack(&self.classifier.read_on(self.classifier.cpu(), &posts(&texts, &contexts)).await?))
     }
 
     pub async fn explain(&self, text: String, context: String) -> Result<String> {
-        Ok(to_json(&self.0.explain_on(self.0.cpu(), post(&text, &context)).await?))
+        Ok(to_json(&self.classifier.explain_on(self.classifier.cpu(), post(&text, &context)).await?))
     }
 
     pub fn judge(&self, packed: &[u8]) -> Result<String> {
-        let readings = readings::unpack(packed, self.0.manifest())?;
-        Ok(to_json(&readings.iter().map(|reading| self.0.judge(reading, &self.1)).collect::<Vec<_>>()))
+        let readings = readings::unpack(packed, self.classifier.manifest())?;
+        Ok(to_json(
+            &readings.iter().map(|reading| self.classifier.judge(reading, &self.rules)).collect::<Vec<_>>(),
+        ))
+    }
+
+    pub fn set_threshold(&mut self, threshold: Option<f32>) -> Result<()> {
+        self.rules.threshold = threshold.map(Threshold::new).transpose()?;
+        Ok(())
     }
 
     pub fn set_prevalence(&mut self, prevalence: Option<f32>) -> Result<()> {
-        self.1.prevalence = prevalence.map(Prevalence::new).transpose()?;
+        self.rules.prevalence = prevalence.map(Prevalence::new).transpose()?;
         Ok(())
     }
 
@@ -98,18 +122,18 @@ impl Model {
         Corrections::check_count(corrections.len())?;
         corrections
             .iter()
-            .try_for_each(|correction| correction.check(&self.0.manifest().labels).map(drop))?;
+            .try_for_each(|correction| correction.check(&self.classifier.manifest().labels).map(drop))?;
         Ok(())
     }
 
     pub fn set_corrections(&mut self, json: &str, packed: &[u8]) -> Result<()> {
-        let readings = readings::unpack(packed, self.0.manifest())?;
+        let readings = readings::unpack(packed, self.classifier.manifest())?;
         let examples = corrections(json)?.into_iter().zip(readings).collect();
-        self.1.corrections = Corrections::fit(examples, self.0.manifest())?.into();
+        self.rules.corrections = Corrections::fit(examples, self.classifier.manifest())?.into();
         Ok(())
     }
 
     pub fn token_ids(&self, text: &str, context: &str) -> Result<String> {
-        Ok(to_json(&self.0.token_ids(post(text, context))?))
+        Ok(to_json(&self.classifier.token_ids(post(text, context))?))
     }
 }

@@ -8,13 +8,17 @@ import { publishHashed } from "./assets.js";
 import { readCards } from "./cards.js";
 import { PUBLIC, inCheckout } from "./paths.js";
 
-const COMMON = { bundle: true, minify: true, target: "es2022" };
+const COMMON = {
+  bundle: true,
+  minify: true,
+  target: "es2022",
+  alias: { "claimsift:table": inCheckout("target/web/table/module.js") },
+};
 
 async function builtModule() {
   const { outputFiles } = await build({
     ...COMMON,
     entryPoints: [inCheckout("www/src/page/table/worker.ts")],
-    alias: { "claimsift:table": inCheckout("target/web/table/module.js") },
     format: "iife",
     write: false,
   });

@@ -12,14 +12,21 @@ test("a threshold sets the decision, but never flags what the model cannot judge
 }) => {
   const corrections = `corrections="${site.serve("fixes.csv", `text,label\n${PLAIN},misinfo\n`)}"`;
   await embed(
-    element(PLAIN, `threshold="0.9" ${corrections}`) +
-      element(PLAIN, `threshold="1" ${corrections}`) +
+    element(PLAIN, 'threshold="0"') +
+      element(SUSPECT, 'threshold="1"') +
       element("hoax", 'threshold="0"') +
       element("https://example.org", 'threshold="0"') +
+      element(PLAIN, `threshold="1" ${corrections}`) +
       element(PLAIN, 'threshold="80%"'),
   );
-  await expect.poll(() => decisions(page)).toEqual(["flag", "pass", "review", "pass", undefined]);
-  await expect.poll(() => page.evaluate(() => seen.errors)).toEqual([expect.stringContaining("from 0 to 1")]);
+  await expect.poll(() => decisions(page)).toEqual(["flag", "pass", "review", "pass", "flag", undefined]);
+  const labels = await page.locator("claim-sift").evaluateAll((all) => all.map((one) => one.result?.label));
+  expect(labels.slice(0, 2)).toEqual(["misinfo", "nonmisinfo"]);
+  await expect
+    .poll(() => page.evaluate(() => seen.errors))
+    .toEqual([expect.stringMatching(/"80%".*from 0 to 1/)]);
+  // One for the element with corrections, and one for all the others.
+  await expect.poll(() => page.workers().length).toBe(2);
 });
 
 const MARKUP = "<img src=x onerror=alert(1)>";
@@ -50,8 +57,13 @@ for (const [name, contents] of Object.entries(FILES)) {
 const FAULTY = {
   "a link that is not http": [
     `text,label,link\n${PLAIN},misinfo,javascript:alert(1)\n`,
-    "must start with http",
+    'fixes.csv, line 2: the link "javascript:alert(1)" must start with http',
   ],
+  "a label that the model lacks": [
+    `text,label\n${PLAIN},satire\n`,
+    'fixes.csv, line 2: the model has no label "satire"',
+  ],
+  "no label column": [`text\n${PLAIN}\n`, "call its columns text and label"],
   "an unclosed quote": [`text,label\n"${PLAIN},misinfo\n`, "fixes.csv"],
 };
 

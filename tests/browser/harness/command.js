@@ -1,13 +1,45 @@
 import { execFileSync } from "node:child_process";
+import { readFileSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
 
-import { COMMAND } from "./paths.js";
+import { COMMAND, inCheckout } from "./paths.js";
+
+function run(words) {
+  return execFileSync(COMMAND, words, { encoding: "utf8", stdio: ["ignore", "pipe", "pipe"] });
+}
 
 /** The results of `claimsift label` for texts, with more of its options if given. */
 export function labelNatively(model, texts, ...options) {
-  const words = ["label", "--model", model, "--format", "jsonl", ...options, "--", ...texts];
-  const lines = execFileSync(COMMAND, words, { encoding: "utf8", stdio: ["ignore", "pipe", "pipe"] });
+  const lines = run(["label", "--model", model, "--format", "jsonl", ...options, "--", ...texts]);
   return lines
     .trim()
     .split("\n")
     .map((line) => JSON.parse(line));
+}
+
+/** Trains a model like the tiny one, but with a context beside each text, in `folder`. Returns its path. */
+export function trainWithContext(folder) {
+  const [header, ...rows] = readFileSync(inCheckout("tests/fixtures/toy_train.csv"), "utf8")
+    .trim()
+    .split(/\r?\n/);
+  const [file, out] = [join(folder, "train.csv"), join(folder, "run")];
+  writeFileSync(
+    file,
+    [`${header},title`, ...rows.map((row, index) => `${row},news of day ${index}`)].join("\n"),
+  );
+  const [recipe, encoder] = ["tiny.toml", "encoders/bert"].map((name) =>
+    inCheckout(`tests/fixtures/${name}`),
+  );
+  const options = [
+    "--recipe",
+    recipe,
+    "--encoder",
+    encoder,
+    "--set",
+    "schedule.epochs=4",
+    "--context-column",
+    "title",
+  ];
+  run(["train", "--train", file, "--out", out, ...options]);
+  return join(out, "model.claimsift");
 }

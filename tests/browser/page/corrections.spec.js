@@ -7,7 +7,7 @@ test("a correction re-ranks the posts ahead, and leaves those passed in place", 
   const copy = top.toUpperCase();
   await desk.label([...POSTS, copy, top.replace(" ", "  ")]);
   await desk.mark(top, "n");
-  await expect(desk.row(copy)).toContainText("Moved by your corrections");
+  await expect(desk.row(copy)).toContainText("Marked by you");
   await expect(desk.row(copy).locator(".score")).toHaveText("0.00");
   const passed = (await desk.rows.evaluateAll((rows) => rows.findIndex((row) => row.ariaCurrent))) + 1;
   expect((await desk.texts.allTextContents()).slice(0, passed)).toContain(top);
@@ -24,7 +24,7 @@ test("a button marks a post, and pressing it again takes the mark off", async ({
   const yes = desk.rows.getByRole("group", { name: "Mark as" }).getByRole("button").first();
   await yes.click();
   await expect(yes).toHaveAttribute("aria-pressed", "true");
-  await expect(desk.rows.locator(".score")).toHaveText("0.99");
+  await expect(desk.rows.locator(".score")).toHaveText("1.00");
   await yes.click();
   await expect(yes).toHaveAttribute("aria-pressed", "false");
   await desk.button("Undo").click();
@@ -72,10 +72,52 @@ test("a file of corrections is imported whole or not at all", async ({ desk }) =
   ];
   await desk.choose("Import…", "bad.csv", csv([...good, [POSTS[2], "satire", ""]]));
   await expect(dialog).toContainText(
-    "Nothing was imported: bad.csv, correction 2: the model has no label “satire”",
+    'Nothing was imported: bad.csv, line 3: the model has no label "satire"',
   );
   await expect(dialog).toContainText("None yet");
   await desk.choose("Import…", "good.csv", csv(good));
   await expect(desk.row(POSTS[1])).toContainText("Debunked in May");
   await expect(desk.row(POSTS[1])).toHaveAttribute("data-decision", "flag");
+});
+
+test("copies of a text share one mark, and the latest holds", async ({ desk }) => {
+  const [first, copy] = [POSTS[1], `RT @someone: ${POSTS[1].toUpperCase()} https://example.org/a`];
+  await desk.label([first, copy]);
+  const pressed = (text) =>
+    desk.rows.filter({ hasText: new RegExp(text.slice(0, 20)) }).getByRole("button", { pressed: true });
+  await desk.mark(first, "y");
+  await expect(pressed(copy)).toHaveText("Misinformation");
+  await desk.rows
+    .filter({ hasText: "RT @someone" })
+    .getByRole("button", { name: "Not misinformation" })
+    .click();
+  await expect(pressed(first)).toHaveText("Not misinformation");
+  expect((await desk.exportedResults()).map(({ label }) => label)).toEqual(["nonmisinfo", "nonmisinfo"]);
+
+  await pressed(first).click();
+  expect((await desk.exportedResults()).map(({ correction }) => correction)).toEqual([undefined, undefined]);
+  await desk.button("Undo").click();
+  await expect(pressed(copy)).toHaveText("Not misinformation");
+});
+
+test("of two imported corrections of one text the later holds, after a reload too", async ({
+  desk,
+  page,
+}) => {
+  await desk.label([POSTS[1]]);
+  await desk.openCorrections();
+  // Storage sorts these the other way round.
+  await desk.choose(
+    "Import…",
+    "both.csv",
+    csv([
+      ["text", "label"],
+      [POSTS[1].toLowerCase(), "nonmisinfo"],
+      [POSTS[1].toUpperCase(), "misinfo"],
+    ]),
+  );
+  await expect(desk.rows).toHaveAttribute("data-decision", "flag");
+  await page.reload();
+  await desk.label([POSTS[1]]);
+  await expect(desk.rows).toHaveAttribute("data-decision", "flag");
 });

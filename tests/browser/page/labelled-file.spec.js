@@ -1,4 +1,4 @@
-import { TINY_MODEL, labelNatively } from "../harness/index.js";
+import { TINY_MODEL, inCheckout, labelNatively } from "../harness/index.js";
 import { POSTS, csv, expect, test } from "./desk.js";
 
 const LABELS = ["misinfo", " MISINFO", "nonmisinfo", "nonmisinfo", "Misinfo"];
@@ -33,4 +33,19 @@ test("a label that the model lacks is named, and left out", async ({ desk, page 
 test("without labels there are no figures", async ({ desk, page }) => {
   await desk.label(POSTS);
   await expect(page.locator("#agreement")).toBeHidden();
+});
+
+test("macro F1 leaves out the labels that occur nowhere, as the command's does", async ({ desk, page }) => {
+  await page.getByRole("radio", { name: "Climate" }).check();
+  const posts = [POSTS[1], POSTS[3], "The climate has always changed, and humans have nothing to do with it"];
+  const results = labelNatively(inCheckout("www/models/climate.claimsift"), posts);
+  const [benign, , suspect] = results.map(({ label }) => label);
+  expect(results.map(({ label }) => label === benign)).toEqual([true, true, false]);
+  await desk.openFile(
+    "gold.csv",
+    csv([["text", "label"], ...posts.map((post, index) => [post, index === 0 ? benign : suspect])]),
+  );
+  await desk.finished(3);
+  // Both labels that occur have one hit and one miss. The mean over all eight would be 0.167.
+  await expect(page.locator("dt:text('Macro F1') + dd")).toHaveText("0.667");
 });

@@ -71,3 +71,36 @@ test("a newer version's database is not blocked, and not written to", async ({ d
   await desk.mark(POSTS[0], "n");
   await expect(desk.alert).toContainText("a newer version of this page");
 });
+
+test("version 1 of the stored corrections opens whole, with those that are now one text", async ({
+  desk,
+  page,
+}) => {
+  const labels = '["misinfo","nonmisinfo"]';
+  const stored = [
+    { labels, text: POSTS[1], label: "nonmisinfo", time: 1, note: "Seen", link: "https://example.org/a" },
+    { labels, text: `${POSTS[1]}!`, label: "misinfo", time: 2 },
+    { labels, text: POSTS[0], label: "nonmisinfo", time: 3 },
+  ];
+  await page.evaluate(async (stored) => {
+    const request = indexedDB.open("claimsift", 1);
+    request.onupgradeneeded = () => {
+      request.result.createObjectStore("corrections", { keyPath: ["labels", "text"] });
+      request.result.createObjectStore("bundles");
+    };
+    await new Promise((resolve) => (request.onsuccess = resolve));
+    const writing = request.result.transaction("corrections", "readwrite");
+    for (const entry of stored) writing.objectStore("corrections").put(entry);
+    await new Promise((resolve) => (writing.oncomplete = resolve));
+  }, stored);
+  await desk.label(POSTS.slice(0, 2));
+  expect((await desk.exportedResults()).map(({ decision }) => decision)).toEqual(["pass", "flag"]);
+
+  const dialog = await desk.openCorrections();
+  await expect(dialog.getByRole("listitem").filter({ hasText: "Not in force" })).toContainText("Seen");
+  const rows = stored.map(
+    ({ text, label, note = "", link = "" }) =>
+      `${text.includes(",") ? `"${text}"` : text},${label},${note},${link}`,
+  );
+  expect((await desk.save("Export")).text.trim().split("\n").slice(1)).toEqual(rows);
+});

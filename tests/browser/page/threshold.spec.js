@@ -1,5 +1,5 @@
 import { TINY_MODEL, labelNatively } from "../harness/index.js";
-import { POSTS, expect, test } from "./desk.js";
+import { POSTS, csv, expect, test } from "./desk.js";
 
 const decisions = async (desk) => (await desk.exportedResults()).map(({ decision }) => decision);
 
@@ -22,6 +22,57 @@ test("dragging the threshold moves the flags, but never onto a doubted post", as
   expect(await decisions(desk)).not.toContain("flag");
   await desk.button("Reset").click();
   expect(await desk.exportedResults()).toEqual(before);
+});
+
+test("labels, flags, accuracy and the matrix follow the threshold as the command's do", async ({
+  desk,
+  page,
+}) => {
+  const truths = ["misinfo", "nonmisinfo", "misinfo", "nonmisinfo", "nonmisinfo"];
+  await desk.openFile(
+    "gold.csv",
+    csv([["text", "label"], ...POSTS.map((post, index) => [post, truths[index]])]),
+  );
+  await desk.finished(5);
+  const verdicts = (results) => results.map(({ label, decision, reasons }) => ({ label, decision, reasons }));
+  const flags = [];
+  for (const threshold of ["0", "0.05", "0.51", "0.95", "1"]) {
+    await page.getByRole("slider").fill(threshold);
+    const native = labelNatively(TINY_MODEL, POSTS, "--threshold", threshold);
+    expect(verdicts(await desk.exportedResults())).toEqual(verdicts(native));
+    const names = Object.keys(native[0].scores);
+    const tally = (truth, given) =>
+      native.filter(({ label }, index) => truths[index] === truth && label === given).length;
+    await expect(page.locator(".matrix tbody td")).toHaveText(
+      names.flatMap((truth) => names.map((given) => String(tally(truth, given)))),
+    );
+    const right = native.filter(({ label }, index) => label === truths[index]).length;
+    await expect(page.locator("dt:text('Labels that agree') + dd")).toHaveText(`${20 * right}.0%`);
+    flags.push(native.filter(({ decision }) => decision === "flag").length);
+    await expect(page.locator("#count-flag")).toHaveText(String(flags.at(-1)));
+  }
+  expect(flags).toEqual(flags.toSorted((a, b) => b - a));
+  // One of the five is unfamiliar, and so is never flagged.
+  expect([flags[0], flags.at(-1)]).toEqual([4, 0]);
+});
+
+test("a burst of moves ends on the last one, without judging the posts for each", async ({ desk, page }) => {
+  await desk.label(POSTS);
+  await page.getByRole("slider").evaluate((slider) => {
+    globalThis.rounds = 0;
+    const send = Worker.prototype.postMessage;
+    Worker.prototype.postMessage = function (request, moved) {
+      globalThis.rounds += Number(request.name === "judge");
+      send.call(this, request, moved);
+    };
+    for (let step = 100; step >= 0; step--) {
+      slider.value = step / 100;
+      slider.dispatchEvent(new Event("input"));
+    }
+  });
+  await expect(page.locator("#count-pass")).toHaveText("0");
+  await expect(page.locator("#applying")).toBeHidden();
+  expect(await page.evaluate(() => globalThis.rounds)).toBe(1);
 });
 
 test("the prevalence changes scores as the command's does, and is remembered", async ({ desk, page }) => {

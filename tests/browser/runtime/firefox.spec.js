@@ -54,8 +54,8 @@ test("the element labels a text in Firefox, from another origin under the strict
     await expect.poll(report, { timeout: 150_000 }).toBeDefined();
     const result = JSON.parse(report().body);
     const [native] = labelNatively(TINY_MODEL, [SUSPECT]);
-    expect(result).toMatchObject({ label: native.label });
-    expect(Math.abs(result.score - native.score)).toBeLessThanOrEqual(0.02);
+    expect(result).toMatchObject({ label: native.label, decision: native.decision, reasons: native.reasons });
+    expect(Math.abs(result.score - native.score)).toBeLessThanOrEqual(1e-6);
   } finally {
     browser.kill();
     await exited;

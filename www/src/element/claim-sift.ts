@@ -1,14 +1,14 @@
+import { checkThreshold } from "../runtime/input";
 import type { ClaimsiftError, Classifier, Result } from "../runtime/types";
 import { Field } from "./field";
 import { type Client, Service } from "./service";
 import { styleSheet } from "./style";
-import { parseThreshold, withThreshold } from "./threshold";
 import { type State, render } from "./view";
 import { ENGLISH, type Wording, attributeOf } from "./wording";
 
 /** The pause in typing after which a field is labelled. */
 const PAUSE_MS = 250;
-const ATTRIBUTES = ["for", "text", "model", "threshold", "corrections", "prevalence"];
+const ATTRIBUTES = ["for", "text", "context", "model", "threshold", "corrections", "prevalence"];
 
 declare global {
   interface HTMLElementTagNameMap {
@@ -132,12 +132,19 @@ export class ClaimSift extends Base {
     return this.#field?.text ?? this.getAttribute("text") ?? "";
   }
 
+  #readThreshold(): number | undefined {
+    const written = this.getAttribute("threshold");
+    const threshold = written === null ? undefined : Number(written.trim() || NaN);
+    checkThreshold(threshold, written);
+    return threshold;
+  }
+
   async #label(classifier: Classifier): Promise<void> {
     const [revision, text] = [this.#revision, this.#text];
     const isCurrent = () => revision === this.#revision && text === this.#text;
     try {
-      const threshold = parseThreshold(this.getAttribute("threshold"));
-      const result = withThreshold(await classifier.label(text), threshold);
+      const post = { text, context: this.getAttribute("context") ?? undefined };
+      const result = await classifier.label(post, { threshold: this.#readThreshold() });
       if (!isCurrent()) return;
       const isBlankField = this.#field && !text.trim();
       this.#show(isBlankField ? { kind: "idle" } : { kind: "result", result, model: classifier.model });

@@ -94,11 +94,12 @@ export class Service {
   async #load(): Promise<Classifier> {
     const { model, corrections, prevalence } = this.#setup;
     const { signal } = this.#ended;
-    const examples = corrections ? fetchCorrections(corrections, signal) : Promise.resolve([]);
+    const share = prevalence === null ? undefined : Number(prevalence);
+    const loading = load({ model: model || undefined, prevalence: share, workers: 1, signal });
+    const examples = corrections ? fetchCorrections(corrections, loading, signal) : Promise.resolve([]);
     // Its failure is reported below, unless the model's comes first.
     examples.catch(() => {});
-    const share = prevalence === null ? undefined : Number(prevalence);
-    const classifier = await load({ model: model || undefined, prevalence: share, workers: 1, signal });
+    const classifier = await loading;
     signal.addEventListener("abort", () => classifier.dispose());
     try {
       await classifier.teach(await examples);

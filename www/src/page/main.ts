@@ -11,7 +11,7 @@ import { setUpResults } from "./results/results";
 import type { Source } from "./source";
 
 const notebook = new Notebook();
-const picker = new ModelPicker((model) => notebook.open(model.info));
+const picker = new ModelPicker((model) => notebook.open(model.classifier));
 const queue = new Queue(picker, notebook);
 const label = (source: Source): void => queue.open(source);
 

@@ -14,6 +14,8 @@ export interface Source {
   name: string;
   header: string[];
   idColumn: number | null;
+  /** For a model that was trained with a context beside each text. */
+  contextColumn: number | null;
   posts: SourcePost[];
   /** What the reader had to assume. */
   warnings: string[];
@@ -23,5 +25,5 @@ export const MAX_POSTS = 200_000;
 
 export function sourceOfTexts(name: string, texts: readonly string[]): Source {
   const posts = texts.map((text, index) => ({ id: String(index + 1), text, label: null, cells: [text] }));
-  return { name, header: ["text"], idColumn: null, posts, warnings: [] };
+  return { name, header: ["text"], idColumn: null, contextColumn: null, posts, warnings: [] };
 }

@@ -1,8 +1,8 @@
 import { abortable } from "./errors";
-import { type Posts, checkCorrections, checkPosts, checkPrevalence } from "./input";
+import { type Posts, checkCorrections, checkPosts, checkPrevalence, checkThreshold } from "./input";
 import { Lists } from "./lists";
 import type { Pool } from "./pool";
-import { type Settings, correctionSet, latestOfEach, splitReadings } from "./settings";
+import { type Settings, correctionSet, splitReadings, withoutRepeats } from "./settings";
 import type * as Api from "./types";
 import {
   type Batch,
@@ -20,8 +20,9 @@ interface Parts {
   maxTextBytes: number;
   model: Api.ModelInfo;
   build: Api.Build;
+  kernel: Api.Kernel;
   stored: Promise<boolean>;
-  prevalence: number | undefined;
+  settings: Settings;
   /** The model's bytes, where the backend is to be chosen by a trial. */
   trialModel: Promise<Blob> | undefined;
 }
@@ -29,6 +30,7 @@ interface Parts {
 export class PooledClassifier implements Api.Classifier {
   readonly model: Api.ModelInfo;
   readonly build: Api.Build;
+  readonly kernel: Api.Kernel;
   readonly stored: Promise<boolean>;
   readonly #pool: Pool;
   readonly #lists: Lists;
@@ -37,12 +39,13 @@ export class PooledClassifier implements Api.Classifier {
   #settings: Promise<Settings>;
   /** The settings after the last change that has been made. */
   #inForce: Settings;
+  #hasWarnedOfContext = false;
 
   constructor(parts: Parts) {
-    ({ model: this.model, build: this.build, stored: this.stored } = parts);
+    ({ model: this.model, build: this.build, kernel: this.kernel, stored: this.stored } = parts);
     ({ pool: this.#pool, maxTextBytes: this.#maxTextBytes } = parts);
     this.#lists = new Lists(parts.pool, parts.trialModel);
-    this.#inForce = { prevalence: parts.prevalence };
+    this.#inForce = parts.settings;
     this.#settings = Promise.resolve(this.#inForce);
   }
 
@@ -55,7 +58,10 @@ export class PooledClassifier implements Api.Classifier {
   async label(input: Post | readonly Post[], options: Api.LabelOptions = {}): Promise<Result | Result[]> {
     const isList = Array.isArray(input);
     const posts = checkPosts(isList ? input : [input], this.#maxTextBytes);
-    const settings = await abortable(this.#settings, options.signal);
+    const { threshold } = options;
+    checkThreshold(threshold);
+    const usual = await abortable(this.#settings, options.signal);
+    const settings = threshold === undefined ? usual : { ...usual, threshold };
     const results = [];
     for await (const { batch } of this.#batches(posts, options, () => settings))
       results.push(...batch.results);
@@ -88,6 +94,11 @@ export class PooledClassifier implements Api.Classifier {
     await this.#change((old) => this.#withCorrections(old, checked));
   }
 
+  async setThreshold(threshold: number | undefined): Promise<void> {
+    checkThreshold(threshold);
+    await this.#change((old) => ({ ...old, threshold }));
+  }
+
   async setPrevalence(prevalence: number | undefined): Promise<void> {
     checkPrevalence(prevalence);
     await this.#change((old) => ({ ...old, prevalence }));
@@ -96,6 +107,11 @@ export class PooledClassifier implements Api.Classifier {
   async tokenIds(post: Post): Promise<number[][]> {
     const { texts, contexts } = checkPosts([post], this.#maxTextBytes);
     return this.#pool.run({ run: (link) => link.call("tokenIds", texts[0]!, contexts[0]!) });
+  }
+
+  async textKeys(posts: readonly Post[]): Promise<string[]> {
+    const { texts } = checkPosts(posts, this.#maxTextBytes);
+    return this.#pool.run({ run: (link) => link.call("textKeys", texts) });
   }
 
   dispose(): void {
@@ -107,11 +123,22 @@ export class PooledClassifier implements Api.Classifier {
     { explain = false, signal }: Api.LabelOptions,
     settings: () => Settings,
   ): AsyncIterable<{ batch: Batch; settings: Settings }> {
+    this.#warnOfMissingContext(posts);
     return this.#lists.run(posts, { explain, signal, settings }, async (link, { start, texts }, used) => {
-      const { results, readings } = await link.call("label", texts, explain);
+      const { results, readings, keys } = await link.call("label", texts, explain);
       results.forEach((result, index) => (result.id = posts.ids[start + index]!));
-      return { batch: { start, results, readings }, settings: used };
+      return { batch: { start, results, readings, keys }, settings: used };
     });
+  }
+
+  #warnOfMissingContext({ contexts }: Posts): void {
+    if (!this.model.reads_context || this.#hasWarnedOfContext) return;
+    if (contexts.length === 0 || contexts.some((context) => context.trim() !== "")) return;
+    this.#hasWarnedOfContext = true;
+    console.warn(
+      "claimsift: this model was trained with a context beside each text, and these texts have none, so their " +
+        "scores may be wrong; pass { text, context }, or set the element's context attribute",
+    );
   }
 
   async #rejudge(batches: Batch[], settings: Settings, signal: AbortSignal | undefined): Promise<Batch[]> {
@@ -148,7 +175,7 @@ export class PooledClassifier implements Api.Classifier {
   }
 
   async #withCorrections(old: Settings, all: Correction[]): Promise<Settings> {
-    const examples = latestOfEach(all);
+    const examples = withoutRepeats(all);
     await this.#pool.run({ run: (link) => link.call("checkCorrections", JSON.stringify(examples)) });
     const known = new Map(old.corrections?.readings);
     const texts = examples.map(({ text }) => text).filter((text) => !known.has(text));

@@ -60,6 +60,14 @@ export function checkPrevalence(prevalence: number | undefined): void {
   }
 }
 
+/** `written` is what the message quotes, where the number was read from a text. */
+export function checkThreshold(threshold: number | undefined, written: unknown = threshold): void {
+  if (threshold !== undefined && !(typeof threshold === "number" && threshold >= 0 && threshold <= 1)) {
+    const shown = typeof written === "number" ? written : JSON.stringify(written);
+    refuse(`the threshold is ${shown}, and must be a number from 0 to 1, such as 0.8`);
+  }
+}
+
 export function checkOptions(options: LoadOptions): void {
   if (typeof options !== "object" || options === null)
     refuse('load takes an object, such as { model: "tweets" }');
@@ -68,5 +76,7 @@ export function checkOptions(options: LoadOptions): void {
     refuse(`there is no backend called ${JSON.stringify(backend)}; choose "auto", "wasm" or "webgpu"`);
   }
   if (!(Number.isInteger(workers) && workers >= 1)) refuse("workers must be a whole number from 1");
+  if (!["undefined", "string"].includes(typeof options.kernel)) refuse("kernel must be a kernel's name");
+  checkThreshold(options.threshold);
   checkPrevalence(options.prevalence);
 }

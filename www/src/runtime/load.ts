@@ -34,13 +34,13 @@ export async function loadOn(host: Host, options: LoadOptions): Promise<Classifi
 
 /** The worker's script, the wasm and the model are fetched at the same time. */
 async function start(host: Host, options: LoadOptions, signal: AbortSignal): Promise<Classifier> {
-  const { model = "tweets", backend = "auto", prevalence, onProgress = () => {} } = options;
+  const { model = "tweets", backend = "auto", threshold, prevalence, onProgress = () => {} } = options;
   const build = chooseBuild(options.build);
   const starting = startEngine(host, build, signal);
-  const [{ source, module, link, maxTextBytes }, { info, file, stored }] = await Promise.all([
+  const [{ source, module, link, maxTextBytes }, { info, kernel, file, stored }] = await Promise.all([
     starting,
     obtainModel(model, { host, signal, onProgress }, async (bytes) =>
-      (await starting).link.call("open", bytes),
+      (await starting).link.call("open", bytes, options.kernel),
     ),
   ]);
   // If the GPU takes its worker down, the pool starts another on wasm.
@@ -50,12 +50,21 @@ async function start(host: Host, options: LoadOptions, signal: AbortSignal): Pro
     start: () => new Link(host, source),
     async prepare(started: Link) {
       await started.call("boot", module);
-      await started.call("open", await file);
+      await started.call("open", await file, kernel);
     },
   };
   const pool = new Pool(link, workers, options.workers ?? Math.min(host.cores, DEFAULT_WORKERS));
   const trialModel = backend === "auto" ? file : undefined;
-  return new PooledClassifier({ pool, maxTextBytes, model: info, build, stored, prevalence, trialModel });
+  return new PooledClassifier({
+    pool,
+    maxTextBytes,
+    model: info,
+    build,
+    kernel,
+    stored,
+    settings: { threshold, prevalence },
+    trialModel,
+  });
 }
 
 async function startEngine(host: Host, build: Build, signal: AbortSignal): Promise<Engine> {

@@ -6,7 +6,7 @@ import { hasCode } from "./errors";
 import type { Host } from "./host";
 import { findCached, forgetCached, keepCached } from "./model-cache";
 import type { Opened } from "./protocol";
-import { ClaimsiftError, type LoadOptions, type ModelInfo, type Progress } from "./types";
+import { ClaimsiftError, type Kernel, type LoadOptions, type ModelInfo, type Progress } from "./types";
 
 /** Resolves once the engine has verified and loaded the bytes. */
 type Open = (model: ArrayBuffer) => Promise<Opened>;
@@ -15,6 +15,7 @@ const BLOB_DELAY_MS = 100;
 
 export interface Obtained {
   info: ModelInfo;
+  kernel: Kernel;
   /** For starting more workers. A browser holds a blob outside the page's memory. */
   file: Promise<Blob>;
   stored: Promise<boolean>;
@@ -114,7 +115,10 @@ async function fromAddress(address: Address, fetching: Fetching, open: Open): Pr
 }
 
 /** Making and storing the blob copies the model, which would hold up a first label. */
-function obtained({ info, bytes }: Opened, store: (file: Blob) => boolean | Promise<boolean>): Obtained {
+function obtained(
+  { info, kernel, bytes }: Opened,
+  store: (file: Blob) => boolean | Promise<boolean>,
+): Obtained {
   const file = new Promise((resolve) => setTimeout(resolve, BLOB_DELAY_MS)).then(() => new Blob([bytes]));
-  return { info, file, stored: file.then(store) };
+  return { info, kernel, file, stored: file.then(store) };
 }

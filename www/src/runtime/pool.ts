@@ -144,7 +144,14 @@ export class Pool {
 }
 
 /** The engine keeps a setting's earlier value when it refuses a new one, and so does `applied`. */
-async function apply({ prevalence, corrections }: Settings, { link, applied }: Seat): Promise<void> {
+async function apply(
+  { threshold, prevalence, corrections }: Settings,
+  { link, applied }: Seat,
+): Promise<void> {
+  if (threshold !== applied.threshold) {
+    await link.call("setThreshold", threshold);
+    applied.threshold = threshold;
+  }
   if (!Object.is(prevalence, applied.prevalence)) {
     await link.call("setPrevalence", prevalence);
     applied.prevalence = prevalence;

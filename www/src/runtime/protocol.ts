@@ -1,5 +1,5 @@
 /** What the page's thread and a worker say to each other. A worker has one request at a time. */
-import type { ModelInfo, Result } from "./types";
+import type { Batch, Kernel, ModelInfo, Result } from "./types";
 
 /** Posts as two lists of one length. An empty context stands for none. */
 export interface Texts {
@@ -15,6 +15,8 @@ export interface Trial {
 
 export interface Opened {
   info: ModelInfo;
+  /** The name of the CPU's kernel. */
+  kernel: Kernel;
   bytes: ArrayBuffer;
 }
 
@@ -22,15 +24,17 @@ export interface Operations {
   /** Returns the most bytes that a text may have. */
   boot(module: WebAssembly.Module): Promise<number>;
   /** A buffer is moved to the worker and back, since copying a model would delay the first label. */
-  open(model: Blob | ArrayBuffer): Promise<Opened>;
+  open(model: Blob | ArrayBuffer, kernel: Kernel | undefined): Promise<Opened>;
   /** Without a trial, any adapter that works is taken. */
   openGpu(model: Blob, trial?: Trial): Promise<void>;
   read(posts: Texts): Promise<Uint8Array>;
-  label(posts: Texts, explain: boolean): Promise<{ results: Result[]; readings: Uint8Array }>;
+  label(posts: Texts, explain: boolean): Promise<Omit<Batch, "start">>;
   judge(readings: Uint8Array[]): Result[][];
   tokenIds(text: string, context: string): number[][];
+  textKeys(texts: string[]): string[];
   checkCorrections(json: string): void;
   setCorrections(json: string, readings: Uint8Array): void;
+  setThreshold(threshold: number | undefined): void;
   setPrevalence(prevalence: number | undefined): void;
 }
 

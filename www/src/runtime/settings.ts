@@ -2,6 +2,7 @@
 import type { Correction } from "./types";
 
 export interface Settings {
+  threshold?: number | undefined;
   prevalence?: number | undefined;
   corrections?: CorrectionSet | undefined;
 }
@@ -15,8 +16,11 @@ export interface CorrectionSet {
   packed: Uint8Array;
 }
 
-/** Of examples with the same text only the last, in the order of the last ones. */
-export function latestOfEach(examples: readonly Correction[]): Correction[] {
+/**
+ * Drops each example that a later one repeats letter for letter, so that teaching it again takes no room.
+ * That changes no result: the engine decides which texts are the same, and keeps the last of them.
+ */
+export function withoutRepeats(examples: readonly Correction[]): Correction[] {
   const last = new Map(examples.map((example, index) => [example.text, index]));
   return examples.filter((example, index) => last.get(example.text) === index);
 }

@@ -6,6 +6,9 @@ export type Backend = "wasm" | "webgpu";
 /** The two builds of the engine. Safari and Node 20 load only `simd`. */
 export type Build = "simd" | "relaxed-simd";
 
+/** The CPU's inner loops. The first is the `simd` build's, and the others are the `relaxed-simd` build's. */
+export type Kernel = "simd128" | "relaxed-simd" | "relaxed-simd-pairs";
+
 export type Decision = "flag" | "review" | "pass";
 
 /** What limits an answer, or changed it. */
@@ -100,6 +103,13 @@ export interface LoadOptions {
   backend?: Backend | "auto" | undefined;
   /** Forces one build of the engine. The default is the fastest that loads. */
   build?: Build | undefined;
+  /** Forces one of the build's kernels. All give the same results, and the default is the fastest. */
+  kernel?: Kernel | undefined;
+  /**
+   * A score from 0 to 1 that replaces all the model's cuts. Below it, a post is benign and passes. From it up,
+   * it has the likeliest other label and is flagged, or sent to review where `reasons` limit the answer.
+   */
+  threshold?: number | undefined;
   /** The share of the feed that is expected not to be benign: 0.01 is 1%. The default is the model's own. */
   prevalence?: number | undefined;
   /** The most workers that a long list may use. Each holds a copy of the model. The default is up to 4. */
@@ -117,6 +127,8 @@ export interface CallOptions {
 export interface LabelOptions extends CallOptions {
   /** Adds `spans`. That runs the model once more for each word, so ask only for what is on screen. */
   explain?: boolean | undefined;
+  /** As `LoadOptions.threshold`, for this call only. */
+  threshold?: number | undefined;
 }
 
 /** Consecutive results of a list, with what it takes to judge them again. */
@@ -124,18 +136,21 @@ export interface Batch {
   /** The index in the list of the post that `results[0]` belongs to. */
   start: number;
   results: Result[];
-  /** Opaque, about 400 bytes a post. It is valid only for the same model, and is no storage format. */
+  /** Each post's, as `Classifier.textKeys` gives them. */
+  keys: string[];
+  /** Opaque, about a kilobyte a post. It is valid only for the same model, and is no storage format. */
   readings: Uint8Array;
 }
 
 /**
- * A loaded model. A call sees every `teach`, `setCorrections` and `setPrevalence` made before it,
- * awaited or not. Short calls go ahead of a long list that is under way.
+ * A loaded model. A call sees every `teach`, `setCorrections`, `setThreshold` and `setPrevalence` made
+ * before it, awaited or not. Short calls go ahead of a long list that is under way.
  */
 export interface Classifier {
   /** The one in use now. */
   readonly backend: Backend;
   readonly build: Build;
+  readonly kernel: Kernel;
   readonly model: ModelInfo;
   /** Resolves to true once the model is stored for use offline, or to false if it was not. */
   readonly stored: Promise<boolean>;
@@ -148,8 +163,8 @@ export interface Classifier {
   stream(posts: readonly Post[], options?: CallOptions): AsyncIterable<Batch>;
 
   /**
-   * The same batches under the present corrections and prevalence. The encoder does not run, so this
-   * is quick enough to re-rank a whole queue after each correction.
+   * The same batches under the present corrections, threshold and prevalence. The encoder does not
+   * run, so this is quick enough to re-rank a whole queue after each correction.
    */
   rejudge(batches: readonly Batch[], options?: CallOptions): Promise<Batch[]>;
 
@@ -159,11 +174,17 @@ export interface Classifier {
   /** Replaces all corrections. A text that was in the earlier set is not encoded again. */
   setCorrections(examples: readonly Correction[]): Promise<void>;
 
+  /** As `LoadOptions.threshold`; undefined returns to the model's own cuts. */
+  setThreshold(threshold: number | undefined): Promise<void>;
+
   /** As `LoadOptions.prevalence`; undefined returns to the model's own. */
   setPrevalence(prevalence: number | undefined): Promise<void>;
 
   /** The token ids that the encoder gets for a post, one list for each window. */
   tokenIds(post: Post): Promise<number[][]>;
+
+  /** A key for each post, equal for those that a correction takes for the same text. No model changes them. */
+  textKeys(posts: readonly Post[]): Promise<string[]>;
 
   /** Ends the workers. Calls under way, and later ones, reject. */
   dispose(): void;

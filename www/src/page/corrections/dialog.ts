@@ -4,13 +4,19 @@ import { button, byId, fill, make, onFileChosen, saveFile } from "../dom";
 import { displayName } from "../model/model";
 import type { ModelPicker } from "../model/picker";
 import { failure } from "../notices";
-import { readTable } from "../table/read";
+import { runJob } from "../table/job";
+import { readCorrections } from "../table/read";
 import { count, number, shorten } from "../wording";
-import { correctionsIn, writeCorrections } from "./file";
 import { noteAndLink } from "./link";
 import type { Notebook } from "./notebook";
 
 const STEP = 100;
+
+/** The file that `claimsift label --corrections` and `claimsift train` read too. */
+function writeCorrections(corrections: readonly Correction[]): Promise<Blob> {
+  const rows = corrections.map(({ text, label, note, link }) => [text, label, note ?? "", link ?? ""]);
+  return runJob("writeRows", [["text", "label", "note", "link"], ...rows]);
+}
 
 export function setUpCorrectionsDialog(picker: ModelPicker, notebook: Notebook): void {
   const dialog = byId("corrections", "dialog");
@@ -30,6 +36,8 @@ export function setUpCorrectionsDialog(picker: ModelPicker, notebook: Notebook):
       {},
       make("p", { className: "text", dir: "auto" }, shorten(correction.text, 400)),
       make("p", { className: "quiet" }, label, ...noteAndLink(correction)),
+      notebook.isOverruled(correction.text) &&
+        make("p", { className: "quiet" }, "Not in force: a later correction is of the same text."),
     );
     const deletion = button("Delete", "small", () => remove([correction.text]));
     deletion.ariaLabel = `Delete: ${shorten(correction.text, 40)}`;
@@ -81,10 +89,10 @@ export function setUpCorrectionsDialog(picker: ModelPicker, notebook: Notebook):
     );
   onFileChosen("import-corrections", "corrections-input", async (file) => {
     try {
-      const source = await readTable(file);
-      if (!source || !picker.model) return;
-      notebook.add(correctionsIn(source, picker.model.info));
-      say([`Imported ${count(source.posts.length, "correction")}.`, ...source.warnings].join(" "));
+      const table = picker.model && (await readCorrections(file, picker.model.info));
+      if (!table) return;
+      await notebook.import(table.corrections);
+      say([`Imported ${count(table.corrections.length, "correction")}.`, ...table.warnings].join(" "));
     } catch (error) {
       say(failure("Nothing was imported", error));
     }

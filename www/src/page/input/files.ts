@@ -3,7 +3,7 @@ import { byId, onFileChosen } from "../dom";
 import type { ModelPicker } from "../model/picker";
 import { dismiss, failure, inform, warn } from "../notices";
 import type { Source } from "../source";
-import { readTable } from "../table/read";
+import { readPosts } from "../table/read";
 
 export function setUpFiles(picker: ModelPicker, label: (source: Source) => void): void {
   let latest: File | undefined;
@@ -14,7 +14,7 @@ export function setUpFiles(picker: ModelPicker, label: (source: Source) => void)
     void picker.ensure();
     if (file.size > 1e6) inform("file", `Reading ${file.name}…`);
     try {
-      const source = await readTable(file);
+      const source = await readPosts(file);
       if (latest !== file) return;
       dismiss("file");
       if (source) label(source);

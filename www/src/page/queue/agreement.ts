@@ -1,5 +1,6 @@
 /** How the results compare with the labels in the file. */
 import type { ModelInfo } from "../../runtime/types";
+import { headlineF1 } from "../table/f1";
 import type { Row } from "./run";
 
 export interface Agreement {
@@ -8,7 +9,6 @@ export interface Agreement {
   /** `matrix[file's label][result's label]`, in the model's order. */
   matrix: number[][];
   accuracy: number;
-  /** Of the label that is not benign; with several, the mean over all labels that occur. */
   f1: number;
   /** NaN where there is nothing to divide by. */
   flagPrecision: number;
@@ -30,15 +30,12 @@ export function measureAgreement(info: ModelInfo, rows: readonly Row[]): Agreeme
     caught += Number(isFlagged && isSuspect);
   }
   const agreed = matrix.map((row, label) => row[label]!);
-  const f1s = matrix
-    .map((row, label) => (2 * agreed[label]!) / (sum(row) + sum(matrix.map((other) => other[label]!))))
-    .filter((f1, label) => !Number.isNaN(f1) && (names.length > 2 || names[label] !== info.benign));
   const compared = sum(matrix.map(sum));
   return {
     compared,
     matrix,
     accuracy: sum(agreed) / compared,
-    f1: sum(f1s) / f1s.length,
+    f1: headlineF1(matrix, names.indexOf(info.benign)),
     flagPrecision: caught / flagged,
     flagRecall: caught / suspect,
   };

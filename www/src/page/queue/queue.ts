@@ -24,6 +24,8 @@ export class Queue {
   #prevalence: number | undefined;
   /** Posts that wait for a model. */
   #waiting: Source | undefined;
+  #teaching: Promise<void> | undefined;
+  #hasUntaughtChanges = false;
 
   constructor(picker: ModelPicker, notebook: Notebook) {
     this.#picker = picker;
@@ -54,27 +56,50 @@ export class Queue {
 
   setThreshold(threshold: number | undefined): void {
     this.threshold = threshold;
-    this.run?.setThreshold(threshold);
+    void this.#apply(this.#picker.model?.classifier.setThreshold(threshold));
+    this.#runInUse?.rejudgeAfresh();
   }
 
   setPrevalence(prevalence: number | undefined): void {
     this.#prevalence = prevalence;
-    this.#adjust(this.#picker.model?.classifier.setPrevalence(prevalence));
+    void this.#apply(this.#picker.model?.classifier.setPrevalence(prevalence));
+    this.#runInUse?.rejudge();
   }
 
+  /** Resolves once every row reflects the present settings. */
+  async settled(): Promise<void> {
+    await this.#teaching;
+    await this.run?.settled();
+  }
+
+  get #runInUse(): Run | undefined {
+    return this.run?.model === this.#picker.model ? this.run : undefined;
+  }
+
+  /** Marks that are made while the corrections are being fitted share the next fit. */
   #teach(): void {
-    this.#adjust(this.#picker.model?.classifier.setCorrections(this.#notebook.list()));
+    this.#hasUntaughtChanges = true;
+    this.#teaching ??= this.#teachUntilCurrent();
   }
 
-  #adjust(change: Promise<void> | undefined): void {
+  async #teachUntilCurrent(): Promise<void> {
+    while (this.#hasUntaughtChanges) {
+      this.#hasUntaughtChanges = false;
+      const taught = this.#apply(this.#picker.model?.classifier.setCorrections(this.#notebook.list()));
+      this.#runInUse?.rejudge();
+      await taught;
+    }
+    this.#teaching = undefined;
+  }
+
+  async #apply(change: Promise<void> | undefined): Promise<void> {
     const { model } = this.#picker;
-    change?.then(
+    await change?.then(
       () => dismiss("corrections"),
       (error: unknown) => {
         if (model === this.#picker.model) warn("corrections", failure("Your change is not applied", error));
       },
     );
-    if (this.run?.model === model) this.run?.rejudge();
   }
 
   #start(model: Model): void {
@@ -84,7 +109,7 @@ export class Queue {
     this.#waiting = undefined;
     this.run?.end();
     dismiss("labelling");
-    const run: Run = new Run(model, source, this.threshold, {
+    const run: Run = new Run(model, source, {
       changed: () => this.changed.emit(),
       stopped: () => {
         this.changed.emit();
@@ -94,7 +119,10 @@ export class Queue {
         this.changed.emit();
         this.rejudged.emit(moved);
       },
-      failed: (error) => this.#report(error),
+      failed: (error) => {
+        this.changed.emit();
+        this.#report(error);
+      },
     });
     this.run = run;
     this.started.emit(isNew);

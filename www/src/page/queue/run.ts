@@ -2,11 +2,12 @@
 import type { Batch, Result } from "../../runtime/types";
 import { type Model, findLabel } from "../model/model";
 import type { Source, SourcePost } from "../source";
-import { underThreshold } from "./threshold";
 
 export interface Row {
   index: number;
   post: SourcePost;
+  /** Equal for rows that the engine takes for the same text. */
+  key: string;
   /** The file's label in the model's spelling, where the model has it. */
   truth: string | undefined;
   result: Result;
@@ -37,15 +38,14 @@ export class Run {
   readonly #parts: Part[] = [];
   readonly #stale = new Set<Part>();
   readonly #ended = new AbortController();
-  #threshold: number | undefined;
   #stream: { stop: AbortController; began: number; isOutdated: boolean } | undefined;
   #milliseconds = 0;
   #rejudging: Promise<void> | undefined;
+  #round: AbortController | undefined;
 
-  constructor(model: Model, source: Source, threshold: number | undefined, listener: Listener) {
+  constructor(model: Model, source: Source, listener: Listener) {
     this.model = model;
     this.source = source;
-    this.#threshold = threshold;
     this.#listener = listener;
   }
 
@@ -53,9 +53,20 @@ export class Run {
     return this.#stream !== undefined;
   }
 
+  /** Whether some rows still show earlier settings. */
+  get isRejudging(): boolean {
+    return this.#rejudging !== undefined;
+  }
+
   /** The time spent labelling. */
   get milliseconds(): number {
     return this.#milliseconds + (this.#stream ? performance.now() - this.#stream.began : 0);
+  }
+
+  /** What the model is given of a post. */
+  toLabel({ text, cells }: SourcePost): { text: string; context: string | undefined } {
+    const column = this.model.info.reads_context ? this.source.contextColumn : null;
+    return { text, context: column === null ? undefined : cells[column] };
   }
 
   /** Labels the posts that have no result yet. */
@@ -64,7 +75,9 @@ export class Run {
     const { signal } = stream.stop;
     this.#stream = stream;
     this.#listener.changed();
-    const posts = this.source.posts.slice(this.rows.length).map(({ id, text }) => ({ id, text }));
+    const posts = this.source.posts
+      .slice(this.rows.length)
+      .map((post) => ({ id: post.id, ...this.toLabel(post) }));
     try {
       for await (const batch of this.model.classifier.stream(posts, { signal })) {
         if (signal.aborted) break;
@@ -88,18 +101,19 @@ export class Run {
   end(): void {
     this.#ended.abort();
     this.cancel();
+    this.#round?.abort();
   }
 
-  setThreshold(threshold: number | undefined): void {
-    this.#threshold = threshold;
-    for (const part of this.#parts) this.#show(part);
-    this.#listener.changed();
-  }
-
-  /** Call after a change to the classifier's corrections or prevalence. */
+  /** Call after a change to the classifier's corrections, threshold or prevalence. */
   rejudge(): void {
     if (this.#stream) this.#stream.isOutdated = true;
     this.#rejudge(this.#parts);
+  }
+
+  /** As `rejudge`, but drops a round that is under way, for a setting that changes many times a second. */
+  rejudgeAfresh(): void {
+    this.#round?.abort();
+    this.rejudge();
   }
 
   /** Resolves once every row reflects the present settings. */
@@ -112,12 +126,12 @@ export class Run {
     const rows = batch.results.map((result, offset): Row => {
       const index = this.rows.length + offset;
       const post = this.source.posts[index]!;
-      return { index, post, truth: post.label === null ? undefined : findLabel(info, post.label), result };
+      const truth = post.label === null ? undefined : findLabel(info, post.label);
+      return { index, post, key: batch.keys[offset]!, truth, result };
     });
     const part = { batch, rows };
     this.rows.push(...rows);
     this.#parts.push(part);
-    this.#show(part);
     return part;
   }
 
@@ -125,7 +139,7 @@ export class Run {
   #show({ batch, rows }: Part): Row[] {
     return rows.filter((row, offset) => {
       const before = row.result.decision;
-      row.result = underThreshold(this.model.info, batch.results[offset]!, this.#threshold);
+      row.result = batch.results[offset]!;
       return row.result.decision !== before;
     });
   }
@@ -133,24 +147,26 @@ export class Run {
   /** Changes that arrive while one round is under way share the next. */
   #rejudge(parts: readonly Part[]): void {
     for (const part of parts) this.#stale.add(part);
-    if (this.#stale.size > 0) this.#rejudging ??= this.#drainStale();
+    if (this.#stale.size > 0 && !this.#ended.signal.aborted) this.#rejudging ??= this.#drainStale();
   }
 
   async #drainStale(): Promise<void> {
-    const { signal } = this.#ended;
-    try {
-      while (this.#stale.size > 0) {
-        const parts = [...this.#stale];
-        this.#stale.clear();
+    do {
+      const { signal } = (this.#round = new AbortController());
+      const parts = [...this.#stale];
+      this.#stale.clear();
+      try {
         const old = parts.map(({ batch }) => batch);
         const batches = await this.model.classifier.rejudge(old, { signal });
         signal.throwIfAborted();
         parts.forEach((part, index) => (part.batch = batches[index]!));
         this.#listener.rejudged(parts.flatMap((part) => this.#show(part)));
+      } catch (error) {
+        if (signal.aborted) continue;
+        this.#listener.failed(error);
+        break;
       }
-    } catch (error) {
-      if (!signal.aborted) this.#listener.failed(error);
-    }
+    } while (this.#stale.size > 0 && !this.#ended.signal.aborted);
     this.#rejudging = undefined;
   }
 }

@@ -5,7 +5,7 @@ import type { Classifier, Span } from "../../runtime/types";
 const MAX_CHARACTERS = 2000;
 
 interface Wish {
-  text: string;
+  post: { text: string; context: string | undefined };
   /** Whether it is worth the engine's time now. */
   isDue: () => boolean;
   show: (spans: Span[]) => void;
@@ -24,9 +24,9 @@ export class Explainer {
   }
 
   watch(element: Element, wish: Wish): void {
-    const known = this.#known.get(wish.text);
+    const known = this.#known.get(JSON.stringify(wish.post));
     if (known) return wish.show(known);
-    if (wish.text.length > MAX_CHARACTERS) return;
+    if (wish.post.text.length > MAX_CHARACTERS) return;
     this.#wishes.set(element, wish);
     this.#observer.observe(element);
   }
@@ -59,12 +59,12 @@ export class Explainer {
   async #work(): Promise<void> {
     this.#isBusy = true;
     for (let element = this.#next(); element; element = this.#next()) {
-      const { text, show } = this.#wishes.get(element)!;
+      const { post, show } = this.#wishes.get(element)!;
       this.forget(element);
       // A row is of use without highlights, and a broken engine is reported by the queue.
-      const result = await this.#classifier.label(text, { explain: true }).catch(() => undefined);
+      const result = await this.#classifier.label(post, { explain: true }).catch(() => undefined);
       if (!result?.spans) continue;
-      this.#known.set(text, result.spans);
+      this.#known.set(JSON.stringify(post), result.spans);
       show(result.spans);
     }
     this.#isBusy = false;

@@ -36,7 +36,7 @@ export function setUpExport(queue: Queue): void {
     if (!run) return;
     dismiss("export");
     try {
-      await run.settled();
+      await queue.settled();
       const [written, { name, posts }] = [run.rows.length, run.source];
       saveFile(`${name.replace(/\.\w+$/, "")} labelled.${extension}`, await write(run));
       if (written === posts.length) return;

@@ -81,7 +81,7 @@ export class List {
     this.#drop([...this.#views.keys()].filter((row) => !rows.includes(row)));
     rows.forEach((row, place) => {
       const view = this.#views.get(row) ?? this.#add(row);
-      view.update(this.#notebook.get(row.post.text));
+      view.update(this.#notebook.markOf(row.key));
       view.element.ariaCurrent = row === this.current ? "true" : null;
       const there = this.#element.children[place] ?? null;
       if (there !== view.element) this.#element.insertBefore(view.element, there);
@@ -111,9 +111,9 @@ export class List {
     this.goTo(this.#shown.find((row, place) => place > from && !this.#isMarked(row)));
   }
 
-  /** Moves to the first row with this text, if one is shown. */
-  goToText(text: string | undefined): void {
-    this.goTo(this.#shown.find(({ post }) => post.text === text));
+  /** Moves to the first row with this key, if one is shown. */
+  goToKey(key: string): void {
+    this.goTo(this.#shown.find((row) => row.key === key));
   }
 
   goTo(row: Row | undefined): void {
@@ -147,8 +147,8 @@ export class List {
     };
   }
 
-  #isMarked({ post }: Row): boolean {
-    return this.#notebook.get(post.text) !== undefined;
+  #isMarked({ key }: Row): boolean {
+    return this.#notebook.markOf(key) !== undefined;
   }
 
   /** The place of the last row that must not move, because the user has passed it or may be about to press it. */
@@ -175,7 +175,11 @@ export class List {
     view.element.addEventListener("click", select, { capture: true });
     // While results stream in, the rows in view keep changing, and explaining each would slow the stream.
     const isDue = (): boolean => !run.isLabelling || this.#shown.indexOf(row) <= this.#held;
-    explainer.watch(view.element, { text: row.post.text, isDue, show: (spans) => view.highlight(spans) });
+    explainer.watch(view.element, {
+      post: run.toLabel(row.post),
+      isDue,
+      show: (spans) => view.highlight(spans),
+    });
     this.#views.set(row, view);
     return view;
   }

@@ -17,7 +17,7 @@ export class Marker {
   readonly #notebook: Notebook;
   readonly #list: List;
   /** The last change, until the queue has said what else it moved. */
-  #last: { text: string; message: string } | undefined;
+  #last: { key: string; message: string } | undefined;
   #hiding: number | undefined;
 
   constructor(queue: Queue, notebook: Notebook, list: List) {
@@ -27,7 +27,7 @@ export class Marker {
     byId("undo").onclick = () => this.undo();
     queue.started.on(() => (byId("toast").hidden = true));
     queue.rejudged.on((moved) => {
-      const others = moved.filter(({ post }) => post.text !== this.#last?.text).length;
+      const others = moved.filter(({ key }) => key !== this.#last?.key).length;
       if (this.#last && others > 0)
         this.#say(`${this.#last.message} ${count(others, "other post")} changed too.`);
       this.#last = undefined;
@@ -39,48 +39,51 @@ export class Marker {
   }
 
   /** Keeps any note and link that the text has. */
-  mark({ post: { text } }: Row, label: string): void {
-    this.#add({ ...this.#notebook.get(text), text, label });
+  mark({ key, post: { text } }: Row, label: string): void {
+    this.#add(key, { ...this.#notebook.markOf(key), text, label });
   }
 
   toggle(row: Row, label: string): void {
-    const { text } = row.post;
-    if (this.#notebook.get(text)?.label === label) {
-      this.#notebook.delete([text]);
-      return this.#report(text, "Mark removed.");
+    if (this.#notebook.markOf(row.key)?.label === label) {
+      this.#notebook.unmark(row.key);
+      return this.#report(row.key, "Mark removed.");
     }
     this.mark(row, label);
     // On a touch screen this brings the next post's buttons under the thumb, and saves a swipe.
     if (matchMedia("(pointer: coarse)").matches) this.#list.advance();
   }
 
-  async edit({ post: { text }, result }: Row): Promise<void> {
+  async edit({ key, post: { text }, result }: Row): Promise<void> {
     if (!this.info || text.trim() === "") return;
-    const edited = await editCorrection(this.info, this.#notebook.get(text) ?? { text, label: result.label });
-    if (edited) this.#add(edited);
+    const edited = await editCorrection(this.info, {
+      label: result.label,
+      ...this.#notebook.markOf(key),
+      text,
+    });
+    if (edited) this.#add(key, edited);
   }
 
   undo(): void {
-    const [text] = this.#notebook.undo();
-    if (text === undefined) return this.#say("Nothing to undo.");
-    this.#list.goToText(text);
-    this.#report(text, "Undone.");
+    const [key] = this.#notebook.undo();
+    if (key === undefined) return this.#say("Nothing to undo.");
+    this.#list.goToKey(key);
+    this.#report(key, "Undone.");
   }
 
-  #add(correction: Correction): void {
+  #add(key: string, correction: Correction): void {
     if (!this.info || correction.text.trim() === "") return;
     try {
-      this.#notebook.add([correction]);
+      this.#notebook.mark(key, correction);
       const { marked, total } = this.#list.tally();
       const progress = total > 1 ? ` (${number(marked)} of ${number(total)})` : "";
-      this.#report(correction.text, `Marked “${displayName(this.info, correction.label)}”${progress}.`);
+      this.#report(key, `Marked “${displayName(this.info, correction.label)}”${progress}.`);
     } catch (error) {
       warn("corrections", failure("The post was not marked", error));
     }
   }
 
-  #report(text: string, message: string): void {
-    this.#last = { text, message };
+  #report(key: string, message: string): void {
+    this.#last = { key, message };
     this.#say(message);
   }
 

@@ -3,6 +3,7 @@ import type { Notebook } from "../corrections/notebook";
 import { byId } from "../dom";
 import type { Queue } from "../queue/queue";
 import { showAgreement } from "./agreement-panel";
+import { setUpContextNote, showContextNote } from "./context-note";
 import { setUpExport } from "./export";
 import { setUpKeys, showKeys } from "./keys";
 import { List } from "./list";
@@ -47,6 +48,7 @@ export function setUpResults(queue: Queue, notebook: Notebook): void {
     if (!queue.run) return;
     byId("results").hidden = false;
     list.open(queue.run);
+    showContextNote(queue.run);
     showKeys(queue.run.model.info);
     shouldReveal = isNew;
     if (isNew) byId("results-title").focus({ preventScroll: true });
@@ -61,6 +63,7 @@ export function setUpResults(queue: Queue, notebook: Notebook): void {
   byId("cancel").onclick = () => queue.run?.cancel();
   byId("resume").onclick = () => void (queue.run?.isLabelling || queue.run?.label());
   setUpScoresPanel(queue, () => list.rewind());
+  setUpContextNote(queue);
   setUpExport(queue);
   setUpKeys(list, marker);
 

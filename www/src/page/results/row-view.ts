@@ -81,7 +81,7 @@ export class RowView {
     highlight(this.#text, this.#row.post.text, spans);
   }
 
-  /** `own` is the user's correction of this very text. */
+  /** `own` is the user's correction of the same text. */
   update(own: Correction | undefined): void {
     const { result } = this.#row;
     if (this.#drawn?.result === result && this.#drawn.own === own) return;

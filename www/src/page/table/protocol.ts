@@ -1,5 +1,5 @@
 /** Messages to and from the table worker. The shapes are those of the `claimsift-web-table` crate. */
-import type { Result } from "../../runtime/types";
+import type { Correction, LabelInfo, Result } from "../../runtime/types";
 import type { Source } from "../source";
 
 /** Answers to the reader's questions. */
@@ -8,12 +8,19 @@ export type Choices = Partial<Record<Question["about"], string>>;
 export type Question = { about: "text" | "label"; among: string[] } | { about: "encoding" };
 
 export interface Refusal {
+  /** The cause and the remedy. */
   message: string;
-  /** What to ask the user so that reading can go on. */
+  /** What to ask the user so that reading can go on, and the cause to show with it. */
   question: Question | null;
+  cause: string;
 }
 
-export type ReadOutcome = { table: Omit<Source, "name"> } | { refusal: Refusal };
+export type ReadOutcome<Found> = { found: Found } | { refusal: Refusal };
+
+export interface CorrectionsTable {
+  corrections: Correction[];
+  warnings: string[];
+}
 
 export interface ResultsTable {
   header: string[];
@@ -22,7 +29,14 @@ export interface ResultsTable {
 }
 
 export interface Jobs {
-  read: { input: { file: File; choices: Choices; maxPosts: number }; output: ReadOutcome };
+  readPosts: {
+    input: { file: File; choices: Choices; maxPosts: number };
+    output: ReadOutcome<Omit<Source, "name">>;
+  };
+  readCorrections: {
+    input: { file: File; choices: Choices; labels: LabelInfo[] };
+    output: ReadOutcome<CorrectionsTable>;
+  };
   writeResults: { input: ResultsTable; output: Blob };
   writeRows: { input: string[][]; output: Blob };
 }

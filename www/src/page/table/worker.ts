@@ -1,17 +1,27 @@
 /** Does one job with the core crate's table reader and writer. */
-import init, { read, write_results, write_rows } from "claimsift:table";
+import init, { read_corrections, read_posts, write_results, write_rows } from "claimsift:table";
 
 import type { Reply, Request } from "./protocol";
 
+const bytesOf = async (file: File): Promise<Uint8Array> => new Uint8Array(await file.arrayBuffer());
 const csv = (bytes: Uint8Array): Blob => new Blob([bytes as BlobPart], { type: "text/csv" });
 
 async function run({ wasm, job, input }: Request): Promise<unknown> {
   await init({ module_or_path: wasm });
   switch (job) {
-    case "read": {
-      const bytes = new Uint8Array(await input.file.arrayBuffer());
-      return JSON.parse(read(bytes, input.file.name, JSON.stringify(input.choices), input.maxPosts));
-    }
+    case "readPosts":
+      return JSON.parse(
+        read_posts(await bytesOf(input.file), input.file.name, toJson(input.choices), input.maxPosts),
+      );
+    case "readCorrections":
+      return JSON.parse(
+        read_corrections(
+          await bytesOf(input.file),
+          input.file.name,
+          toJson(input.choices),
+          toJson(input.labels),
+        ),
+      );
     case "writeResults":
       return csv(write_results(toJson(input)));
     case "writeRows":

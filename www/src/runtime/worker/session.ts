@@ -1,7 +1,7 @@
-import init, { Adapter, type Gpu, Model, max_text_bytes } from "claimsift:engine";
+import init, { Adapter, type Gpu, Model, max_text_bytes, text_keys } from "claimsift:engine";
 
 import type { Opened, Operations, Texts, Trial } from "../protocol";
-import type { ModelInfo, Result, Span } from "../types";
+import type { Batch, Kernel, ModelInfo, Result, Span } from "../types";
 import { fewestPostsForGpu } from "./race";
 
 /** The part of a bundle's manifest that callers are told about. */
@@ -29,15 +29,16 @@ export class Session implements Operations {
     return max_text_bytes();
   }
 
-  async open(model: Blob | ArrayBuffer): Promise<Opened> {
+  async open(model: Blob | ArrayBuffer, kernel: Kernel | undefined): Promise<Opened> {
     const bytes = model instanceof Blob ? await model.arrayBuffer() : model;
-    this.#model = new Model(new Uint8Array(bytes));
+    this.#model = new Model(new Uint8Array(bytes), kernel);
     const manifest = JSON.parse(this.#model.manifest()) as Manifest;
     const { about, labels, thresholds, tested_languages, reads_context } = manifest;
     const benign = labels[manifest.benign]!.name;
     const { prevalence } = manifest.calibration;
     return {
       info: { about, labels, benign, thresholds, prevalence, tested_languages, reads_context },
+      kernel: this.#model.kernel() as Kernel,
       bytes,
     };
   }
@@ -66,13 +67,13 @@ export class Session implements Operations {
     );
   }
 
-  async label(posts: Texts, explain: boolean): Promise<{ results: Result[]; readings: Uint8Array }> {
+  async label(posts: Texts, explain: boolean): Promise<Omit<Batch, "start">> {
     const readings = await this.read(posts);
     const results = this.#judge(readings);
     for (const [index, result] of explain ? results.entries() : []) {
       result.spans = await this.#explain(posts.texts[index]!, posts.contexts[index]!);
     }
-    return { results, readings };
+    return { results, readings, keys: text_keys(posts.texts) };
   }
 
   judge(readings: Uint8Array[]): Result[][] {
@@ -83,12 +84,20 @@ export class Session implements Operations {
     return JSON.parse(this.#model.token_ids(text, context)) as number[][];
   }
 
+  textKeys(texts: string[]): string[] {
+    return text_keys(texts);
+  }
+
   checkCorrections(json: string): void {
     this.#model.check_corrections(json);
   }
 
   setCorrections(json: string, readings: Uint8Array): void {
     this.#model.set_corrections(json, readings);
+  }
+
+  setThreshold(threshold: number | undefined): void {
+    this.#model.set_threshold(threshold);
   }
 
   setPrevalence(prevalence: number | undefined): void {
