@@ -1,11 +1,11 @@
 //! Summing in 16 bits, exactly, for CPUs that multiply bytes in pairs: it saves a third of a product's time.
 //!
 //! Half a lane sums two of each step's four products, for a run of steps. It wraps, so what it finds is the
-//! true sum or lies a multiple of 2¹⁶ from it. By Cauchy and Schwarz, the true sum's size is at most a
+//! true sum or lies a multiple of 2¹⁶ from it. By Cauchy and Schwarz, the true sum's size is under a
 //! `bound`: the length of the levels that went into it times that of the weights. Therefore
 //!
 //! - if `bound < 2¹⁵`, nothing can have wrapped;
-//! - if `|found| + bound < 2¹⁶`, every other candidate lies beyond the bound, and `found` is the true sum.
+//! - if `|found| + bound ≤ 2¹⁶`, every other candidate reaches the bound, and `found` is the true sum.
 //!
 //! Where neither holds for some sum of a tile, that one run of that tile is summed in 32 bits instead.
 #![allow(clippy::needless_range_loop, reason = "constant ranges unroll, and keep a tile in registers")]
@@ -21,9 +21,21 @@ use super::vector::Vector;
 pub const RUN_STEPS: usize = 16;
 const OFFSETS: u32 = u32::from_le_bytes([WEIGHT_OFFSET; 4]);
 
-/// The longest of a panel's weight vectors in one run, rounded up, for each half of a lane.
-#[derive(Clone, Copy, Default)]
-pub struct WeightLengths([u16; 2]);
+/// The length of a panel's longest weight vector in one run, for each half of a lane. Like those of the
+/// levels, it is rounded to a larger whole number, so no sum ever reaches its bound.
+#[derive(Clone, Copy)]
+pub struct WeightLengths {
+    /// As two 16-bit integers. Their products with the levels' lengths wrap to `2¹⁶ − bound`.
+    negated: u32,
+    longer: u32,
+}
+
+impl WeightLengths {
+    fn of_squares(squares: &[u32; 2]) -> Self {
+        let [low, high] = squares.map(|sum| sum.isqrt() + 1);
+        Self { negated: low.wrapping_neg() & 0xffff | high.wrapping_neg() << 16, longer: low.max(high) }
+    }
+}
 
 /// Panel by panel, and run by run within each.
 pub fn weight_lengths(values: &[i8], inputs: usize, panel: usize) -> Vec<WeightLengths> {
@@ -37,7 +49,7 @@ pub fn weight_lengths(values: &[i8], inputs: usize, panel: usize) -> Vec<WeightL
                 *largest = [largest[0].max(low), largest[1].max(high)];
             }
         }
-        lengths.extend(largest.iter().map(|sums| WeightLengths(sums.map(|sum| sum.isqrt() as u16 + 1))));
+        lengths.extend(largest.iter().map(WeightLengths::of_squares));
     }
     lengths
 }
@@ -98,7 +110,7 @@ pub fn accumulate<V: Vector, const BLOCKS: usize>(
 ) {
     let count = weight_lengths.len();
     let runs = &runs[..BLOCKS * count];
-    for (index, &WeightLengths([low, high])) in weight_lengths.iter().enumerate() {
+    for (index, lengths) in weight_lengths.iter().enumerate() {
         let first = index * RUN_STEPS;
         let (x, weights, steps) = (&x[first..], &weights[first * V::PANEL..], RUN_STEPS.min(depth - first));
         let (mut shorts, mut longest) = (Tile::<V, BLOCKS>::new(Layout::of_panel::<V>()), 0);
@@ -109,20 +121,20 @@ pub fn accumulate<V: Vector, const BLOCKS: usize>(
         }
         shorts.accumulate(Product::Short, x, depth, weights, steps);
 
-        let largest_bound = u32::from(longest) * u32::from(low.max(high));
+        let largest_bound = u32::from(longest) * lengths.longer;
         if largest_bound >= 1 << 15 {
-            let mut reach = V::zeroed();
+            let mut overshoot = V::zeroed();
             for block in 0..BLOCKS {
                 let mut found = shorts.sums[block][0].abs_shorts();
                 for column in 1..V::PANEL {
                     found = found.max_unsigned_shorts(shorts.sums[block][column].abs_shorts());
                 }
-                let weight_lengths = V::splat_bits(u32::from(low) | u32::from(high) << 16);
-                let bounds = runs[block * count + index].lengths.multiply_shorts(weight_lengths);
-                reach = reach.max_unsigned_shorts(found.saturating_add_unsigned_shorts(bounds));
+                let room =
+                    runs[block * count + index].lengths.multiply_shorts(V::splat_bits(lengths.negated));
+                overshoot = overshoot.max_unsigned_shorts(found.saturating_subtract_shorts(room));
             }
             // Beyond 16 bits, the bounds themselves have wrapped.
-            if largest_bound >= 1 << 16 || reach.has_saturated_short() {
+            if largest_bound >= 1 << 16 || overshoot.has_any_bit() {
                 accumulate_in_32_bits(totals, x, depth, weights, steps);
                 continue;
             }

@@ -71,11 +71,11 @@ pub trait Vector:
     fn max_unsigned_shorts(self, _other: Self) -> Self {
         unreachable!("it has no short sums")
     }
-    fn saturating_add_unsigned_shorts(self, _other: Self) -> Self {
+    /// Unsigned, and stops at zero.
+    fn saturating_subtract_shorts(self, _other: Self) -> Self {
         unreachable!("it has no short sums")
     }
-    /// Whether any half of a lane is `u16::MAX`.
-    fn has_saturated_short(self) -> bool {
+    fn has_any_bit(self) -> bool {
         unreachable!("it has no short sums")
     }
 

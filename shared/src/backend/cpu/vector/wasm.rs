@@ -85,12 +85,12 @@ mod build {
             fn abs_shorts(a) = i16x8_abs(a);
             fn multiply_shorts(a, b: Self) = i16x8_mul(a, b.0);
             fn max_unsigned_shorts(a, b: Self) = u16x8_max(a, b.0);
-            fn saturating_add_unsigned_shorts(a, b: Self) = u16x8_add_sat(a, b.0);
+            fn saturating_subtract_shorts(a, b: Self) = u16x8_sub_sat(a, b.0);
         }
 
         #[inline(always)]
-        fn has_saturated_short(self) -> bool {
-            v128_any_true(u16x8_eq(self.0, u16x8_splat(u16::MAX)))
+        fn has_any_bit(self) -> bool {
+            v128_any_true(self.0)
         }
     });
 

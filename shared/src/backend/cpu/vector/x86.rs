@@ -99,13 +99,13 @@ vector_256!(Avx2, "avx2", "avx2", 2 x 6, dot_in_pairs, {
         fn abs_shorts(a) = on_integers!(_mm256_abs_epi16(a));
         fn multiply_shorts(a, b: Self) = on_integers!(_mm256_mullo_epi16(a, b));
         fn max_unsigned_shorts(a, b: Self) = on_integers!(_mm256_max_epu16(a, b));
-        fn saturating_add_unsigned_shorts(a, b: Self) = on_integers!(_mm256_adds_epu16(a, b));
+        fn saturating_subtract_shorts(a, b: Self) = on_integers!(_mm256_subs_epu16(a, b));
     }
 
     #[inline(always)]
-    fn has_saturated_short(self) -> bool {
+    fn has_any_bit(self) -> bool {
         // SAFETY: the CPU has these instructions, as the parent module's documentation explains.
-        unsafe { _mm256_movemask_epi8(_mm256_cmpeq_epi16(transmute(self), _mm256_set1_epi16(-1))) != 0 }
+        unsafe { _mm256_testz_si256(transmute(self), transmute(self)) == 0 }
     }
 });
 
