@@ -1,6 +1,6 @@
 use crate::backend::Engine;
 use crate::backend::cpu::{CpuEngine, Kernel};
-use crate::bundle::{Bundle, Manifest, text_digest};
+use crate::bundle::{Bundle, Manifest, SeenTexts};
 use crate::embedder::{Cleaned, Embedded, Embedder, Segments};
 use crate::maths::suspicion;
 use crate::scoring::{Scorer, explain};
@@ -20,7 +20,7 @@ pub struct Classifier {
     cpu: CpuEngine,
     embedder: Embedder,
     scorer: Scorer,
-    seen: Vec<u32>,
+    seen: SeenTexts,
 }
 
 impl Classifier {
@@ -72,10 +72,8 @@ impl Classifier {
             let cleaned = parallel::map(posts, |post| self.embedder.clean(*post));
             let segments: Vec<_> = cleaned.iter().map(Cleaned::segments).collect();
             let embedded = self.embedder.embed(engine, &segments).await?;
-            let parts: Vec<_> = posts.iter().zip(&cleaned).zip(&embedded).collect();
-            let read = parallel::map(&parts, |((post, cleaned), windows)| {
-                self.scorer.read(post.text, &cleaned.text, windows)
-            });
+            let parts: Vec<_> = cleaned.iter().zip(&embedded).collect();
+            let read = parallel::map(&parts, |(cleaned, windows)| self.scorer.read(&cleaned.text, windows));
             readings.extend(read.into_iter().collect::<Result<Vec<_>>>()?);
         }
         Ok(readings)
@@ -125,10 +123,9 @@ impl Classifier {
         Ok((odds(0), odds(deciding.len() - 1)))
     }
 
-    /// Whether the model was trained on this text. About one in 100,000 others is mistaken.
+    /// Whether the model was trained on this text.
     pub fn has_seen(&self, text: &str) -> bool {
-        let normalised = self.manifest.normaliser.normalise(text);
-        self.seen.binary_search(&text_digest(&normalised.text)).is_ok()
+        self.seen.contains(&self.manifest.normaliser.normalise(text))
     }
 
     /// The token ids that the encoder gets for a post, one list for each window.

@@ -4,12 +4,12 @@ use std::path::Path;
 
 use anyhow::{Result, bail};
 use candle_core::Device;
-use claimsift::data::{Example, read_unlabelled, sequences};
+use claimsift::data::read_unlabelled;
 use claimsift::export::float_network;
 use claimsift::train::checkpoint::Checkpoint;
+use claimsift::train::engine::FloatEngine;
 use claimsift_core::bundle::Bundle;
-use claimsift_core::maths::softmax;
-use claimsift_core::verdict::choose_label;
+use claimsift_core::scoring::Familiarity;
 use claimsift_core::{Classifier, Rules};
 
 fn main() -> Result<()> {
@@ -18,24 +18,17 @@ fn main() -> Result<()> {
     };
     let (checkpoint, bytes) =
         (Checkpoint::of(Path::new(run)), std::fs::read(Path::new(run).join("model.claimsift"))?);
-    let ((plan, pretrained), Bundle { manifest, ngrams, .. }) =
-        (checkpoint.load_start()?, Bundle::parse(&bytes)?);
+    let (plan, pretrained) = checkpoint.load_start()?;
     let network = float_network(&plan, &pretrained, &checkpoint.load_state()?.best, &Device::Cpu)?;
+    // The float network cannot tell which texts are familiar, so neither side asks.
+    let classifier =
+        Classifier::new(Bundle { familiarity: Familiarity::default(), ..Bundle::parse(&bytes)? })?;
     let texts = read_unlabelled(Path::new(file), &Default::default(), 0)?;
-    let logits = network
-        .logits(&sequences(&texts, &manifest.normaliser, &pretrained.description.tokeniser()?)?.into())?;
-    let posts: Vec<_> = texts.iter().map(Example::post).collect();
-    let verdicts = Classifier::from_bytes(&bytes)?.label(&posts, &Rules::default())?;
-    let mut agreeing = 0;
-    for ((example, logits), verdict) in texts.iter().zip(logits).zip(verdicts) {
-        let term = ngrams.term(&manifest.normaliser.normalise(&example.text).text);
-        let probabilities = softmax(&manifest.calibration.apply(&logits, term.as_deref()));
-        let label = choose_label(&probabilities, manifest.benign, manifest.thresholds.label);
-        agreeing += usize::from(manifest.labels[label].name == verdict.label);
-    }
-    println!(
-        "{agreeing} of {} labels agree, counting the rules for long and unfamiliar texts against the bundle",
-        texts.len()
-    );
+    let posts: Vec<_> = texts.iter().map(|example| example.post()).collect();
+    let float = pollster::block_on(classifier.read_on(&FloatEngine::new(&network, None), &posts))?;
+    let label = |reading| classifier.judge(reading, &Rules::default()).label;
+    let quantised = classifier.read(&posts)?;
+    let agreeing = float.iter().zip(&quantised).filter(|(a, b)| label(a) == label(b)).count();
+    println!("{agreeing} of {} labels agree", texts.len());
     Ok(())
 }

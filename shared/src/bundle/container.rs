@@ -11,7 +11,7 @@ use xxhash_rust::xxh3::Xxh3;
 use crate::{Error, Result};
 
 /// The newest format that this build reads, and the one it writes.
-pub const FORMAT_VERSION: u32 = 1;
+pub const FORMAT_VERSION: u32 = 2;
 const FORMAT: &str = "claimsift";
 /// The bytes before the header, which hold its length.
 const PREFIX: usize = 8;
@@ -51,7 +51,10 @@ pub(super) fn invalid(cause: impl Into<String>) -> Error {
     Error::Bundle(cause.into())
 }
 
-pub(super) struct Reader<'a>(SafeTensors<'a>);
+pub(super) struct Reader<'a> {
+    tensors: SafeTensors<'a>,
+    pub version: u32,
+}
 
 impl<'a> Reader<'a> {
     pub fn open(bytes: &'a [u8]) -> Result<Self> {
@@ -61,23 +64,26 @@ impl<'a> Reader<'a> {
             return Err(invalid("it is a safetensors file, but not a bundle made by `claimsift train`"));
         }
         // The version comes first, since a later format may compute its checksum differently.
-        match field("format_version").and_then(|version| version.parse().ok()) {
-            Some(FORMAT_VERSION) => {}
+        let version = match field("format_version").and_then(|version| version.parse().ok()) {
+            Some(known @ 1..=FORMAT_VERSION) => known,
             Some(found) if found > FORMAT_VERSION => return Err(Error::NewerFormat { found }),
             _ => return Err(invalid("it has no valid format version")),
-        }
+        };
         if checksum(bytes).is_none_or(|(_, sum)| Some(&sum) != field("checksum")) {
             return Err(invalid("its checksum does not match, so it was damaged or altered; get it again"));
         }
-        SafeTensors::deserialize(bytes).map(Self).map_err(|error| unreadable(bytes, error))
+        Ok(Self {
+            tensors: SafeTensors::deserialize(bytes).map_err(|error| unreadable(bytes, error))?,
+            version,
+        })
     }
 
     pub fn has(&self, name: &str) -> bool {
-        self.0.tensor(name).is_ok()
+        self.tensors.tensor(name).is_ok()
     }
 
     fn view<T: Element>(&self, name: &str) -> Result<TensorView<'a>> {
-        let view = self.0.tensor(name).map_err(|_| invalid(format!("it lacks the tensor {name}")))?;
+        let view = self.tensors.tensor(name).map_err(|_| invalid(format!("it lacks the tensor {name}")))?;
         if view.dtype() != T::DTYPE {
             return Err(invalid(format!("{name} is {:?}, not {:?}", view.dtype(), T::DTYPE)));
         }
@@ -173,14 +179,14 @@ impl Writer {
         self.add(name, &[values.len()], values);
     }
 
-    pub fn finish(self) -> Result<Vec<u8>> {
+    pub fn finish(self, version: u32) -> Result<Vec<u8>> {
         let failed = |error: SafeTensorError| invalid(error.to_string());
         let views = self.0.iter().map(|(name, dtype, shape, data)| {
             Ok((name, TensorView::new(*dtype, shape.clone(), data).map_err(failed)?))
         });
         let fields = HashMap::from([
             ("format".to_owned(), FORMAT.to_owned()),
-            ("format_version".to_owned(), FORMAT_VERSION.to_string()),
+            ("format_version".to_owned(), version.to_string()),
             ("checksum".to_owned(), "0".repeat(CHECKSUM_DIGITS)),
         ]);
         let mut bytes =

@@ -3,6 +3,7 @@
 mod container;
 mod manifest;
 mod read;
+mod seen;
 mod weights;
 mod write;
 
@@ -12,6 +13,7 @@ pub use container::{FORMAT_VERSION, seal};
 pub use manifest::{
     About, Calibration, Label, LabelId, MAX_LABELS, Manifest, Thresholds, find_label, label_key,
 };
+pub use seen::SeenTexts;
 pub use weights::{
     ACTIVATION_MAX, Dense, Embeddings, Linear, Narrow, Norm, StoredEncoder, StoredHead, WEIGHT_MAX, Weights,
     WordTable,
@@ -31,13 +33,14 @@ pub struct Bundle<'a> {
     pub head: StoredHead,
     pub ngrams: NgramModel,
     pub familiarity: Familiarity,
-    /// The sorted [`text_digest`]s of the texts that the model was trained on.
-    pub seen: Vec<u32>,
+    pub seen: SeenTexts,
 }
 
-/// A short hash of a normalised text, by which `eval` recognises training texts without holding them.
-pub fn text_digest(normalised: &str) -> u32 {
-    xxhash_rust::xxh3::xxh3_64(normalised.to_lowercase().as_bytes()) as u32
+impl Bundle<'_> {
+    /// The versions differ only in how training texts are hashed.
+    pub fn format_version(&self) -> u32 {
+        self.seen.format_version
+    }
 }
 
 /// The `layout` tensor: which tensors the file holds, beyond those that the manifest implies.

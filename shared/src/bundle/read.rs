@@ -2,8 +2,8 @@ use half::f16;
 
 use super::container::{Reader, invalid};
 use super::{
-    Bundle, Dense, Embeddings, Layout, Linear, Manifest, Narrow, Norm, StepLayout, StoredHead, WEIGHT_MAX,
-    Weights, WordTable,
+    Bundle, Dense, Embeddings, Layout, Linear, Manifest, Narrow, Norm, SeenTexts, StepLayout, StoredHead,
+    WEIGHT_MAX, Weights, WordTable,
 };
 use crate::Result;
 use crate::model::{Encoder, EncoderConfig, HeadStep, LinearShape};
@@ -34,7 +34,7 @@ impl<'a> Bundle<'a> {
             head: head(&file, &layout.head, config.width, manifest.labels.len())?,
             ngrams: ngrams(&file, manifest.labels.len())?,
             familiarity: familiarity(&file, config.width)?,
-            seen: file.list("seen")?,
+            seen: SeenTexts { hashes: file.list("seen")?, format_version: file.version },
             manifest,
         })
     }

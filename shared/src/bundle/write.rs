@@ -36,12 +36,12 @@ impl Bundle<'_> {
         file.list("familiarity.mean", &self.familiarity.mean);
         file.list("familiarity.whitening", &self.familiarity.whitening);
         file.list("familiarity.limit", &[self.familiarity.limit]);
-        file.list("seen", &self.seen);
+        file.list("seen", &self.seen.hashes);
         file.list("tokeniser", self.tokeniser.as_bytes());
         let unwritable = |error: serde_json::Error| invalid(error.to_string());
         file.list("manifest", &serde_json::to_vec(&self.manifest).map_err(unwritable)?);
         file.list("layout", &serde_json::to_vec(&layout).map_err(unwritable)?);
-        file.finish()
+        file.finish(self.format_version())
     }
 
     fn write_embeddings(&self, file: &mut Writer) {

@@ -7,6 +7,6 @@ mod scorer;
 pub(crate) mod signature;
 
 pub use explain::Span;
-pub use familiarity::Familiarity;
+pub use familiarity::{Familiarity, TextGroup};
 pub use reading::{Reading, WindowScore};
 pub use scorer::Scorer;

@@ -18,8 +18,8 @@ pub struct Scorer {
 }
 
 impl Scorer {
-    /// `windows` are those of `text`, which is `original` normalised. There is at least one.
-    pub fn read(&self, original: &str, text: &Normalised, windows: &[Embedded]) -> Result<Reading> {
+    /// `windows` are those of `text`. There is at least one.
+    pub fn read(&self, text: &Normalised, windows: &[Embedded]) -> Result<Reading> {
         let deciding = self.deciding_windows(windows)?;
         let has_words = matches!(text.substance, Substance::TooShort | Substance::Enough);
         let prose = if text.prose.contains(char::is_alphabetic) { &text.prose } else { &text.text };
@@ -35,7 +35,7 @@ impl Scorer {
                     Signature::new(&text.text, &self.ngrams.rarity, meaning)
                 }
                 Substance::TooShort if !text.text.is_empty() => Signature::exact(&text.text),
-                _ => Signature::exact(original.trim()),
+                _ => Signature::exact(&text.text),
             },
             windows: deciding.into_iter().map(|(_, score)| score).collect(),
         })
@@ -60,9 +60,13 @@ impl Scorer {
         Ok(deciding)
     }
 
+    pub fn head_logits(&self, window: &Embedded) -> Result<Vec<f32>> {
+        self.head.forward(&mut PlainHead, window.vectors.pooled.clone())
+    }
+
     /// The head's logits and the n-gram model's, mixed by the calibration.
-    pub fn logits(&self, window: &Embedded) -> Result<Vec<f32>> {
-        let network = self.head.forward(&mut PlainHead, window.vectors.pooled.clone())?;
+    fn logits(&self, window: &Embedded) -> Result<Vec<f32>> {
+        let network = self.head_logits(window)?;
         let logits = self.calibration.apply(&network, self.ngrams.term(window.text).as_deref());
         if !logits.iter().all(|logit| logit.abs() < 1e30) {
             return Err(Error::Bundle("its weights give scores that are not numbers".into()));

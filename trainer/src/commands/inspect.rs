@@ -1,5 +1,5 @@
 use anyhow::{Context, Result};
-use claimsift_core::bundle::{Bundle, FORMAT_VERSION, Manifest, Weights};
+use claimsift_core::bundle::{Bundle, Manifest, Weights};
 
 use crate::terminal::{one_line, safe_json};
 
@@ -39,8 +39,9 @@ pub fn run(args: Args) -> Result<()> {
         (
             "file",
             format!(
-                "{:.1} MiB, format version {FORMAT_VERSION}, checksum verified",
-                bytes.len() as f64 / f64::from(1 << 20)
+                "{:.1} MiB, format version {}, checksum verified",
+                bytes.len() as f64 / f64::from(1 << 20),
+                bundle.format_version()
             ),
         ),
         ("base model", about.base_model.clone()),
@@ -57,7 +58,7 @@ pub fn run(args: Args) -> Result<()> {
         ),
         ("linear layers", format!("{}, of which {wide} are kept wide", bundle.encoder.linears().count())),
         ("n-gram term", if bundle.ngrams.has_weights() { "yes" } else { "no" }.into()),
-        ("trained on", format!("{} distinct texts", bundle.seen.len())),
+        ("trained on", format!("{} distinct texts", bundle.seen.count())),
         ("tested in", tested_languages.join(", ")),
         ("prevalence", format!("{:.3}", calibration.prevalence)),
         ("scores", format!("review from {:.3}, flag from {:.3}", thresholds.review, thresholds.flag)),

@@ -3,6 +3,7 @@
 mod benign;
 mod corpus;
 mod example;
+mod ordinary;
 mod sample;
 mod splice;
 mod split;

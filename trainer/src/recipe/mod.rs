@@ -39,6 +39,8 @@ pub struct Data {
     pub drop_short: bool,
     pub cap: usize,
     pub background: usize,
+    #[serde(default)]
+    pub ordinary: bool,
     pub balance: Balance,
     pub translators: Vec<String>,
     #[serde(default)]

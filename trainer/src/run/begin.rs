@@ -37,8 +37,14 @@ pub(super) fn begin_or_resume(request: Request, device: &Device) -> Result<(Plan
 
 fn resume(request: &Request) -> Result<(Plan, Pretrained)> {
     let (plan, pretrained) = Checkpoint::of(request.folder).load_start()?;
+    let mut recipe = request.recipe.clone();
+    if plan.data.ordinary.is_none() {
+        // The run began under other defaults, and its command must still resume it.
+        recipe.data.ordinary = false;
+        recipe.verdict.unfamiliar_share = plan.recipe.verdict.unfamiliar_share;
+    }
     let same = [
-        (plan.recipe == request.recipe, "recipe"),
+        (plan.recipe == recipe, "recipe"),
         (plan.seed == request.seed, "seed"),
         (plan.corpus_digest == corpus_digest(request.corpus, request.teachers)?, "set of rows"),
     ];
@@ -72,10 +78,7 @@ fn begin(request: Request, device: &Device) -> Result<(Plan, Pretrained)> {
     std::fs::create_dir_all(checkpoint.folder())
         .with_context(|| format!("cannot create {}", folder.display()))?;
     let journal = checkpoint.folder().join("translations.jsonl");
-    let mut data = corpus.dataset(&recipe, seed, teachers, device, &journal)?;
-    if let Some(teachers) = teachers {
-        teachers.teach(&mut data, &recipe, seed)?;
-    }
+    let data = corpus.dataset(&recipe, seed, teachers, device, &journal)?;
     let pretrained = start::fit_vocabulary(encoder, &recipe, &data)?;
     let plan = Plan { recipe, seed, corpus_digest: corpus_digest(corpus, teachers)?, data };
 

@@ -4,13 +4,12 @@ use std::path::Path;
 
 use anyhow::{Context, Result};
 use candle_core::Device;
-use claimsift_core::{Classifier, Rules};
+use claimsift_core::Classifier;
 use serde_json::json;
 
-use crate::data::Example;
+use super::scores::BundleScores;
 use crate::export::{Exported, export};
 use crate::files::{write_standard_output, write_whole};
-use crate::metrics::Judged;
 use crate::pretrained::Pretrained;
 use crate::report::{Run, write_run};
 use crate::terminal;
@@ -71,17 +70,11 @@ pub(super) fn finish(
 ) -> Result<()> {
     let (exported, classifier) =
         write_bundle(&folder.join("model.claimsift"), plan, pretrained, state, device)?;
-    let examples = &plan.data.validation;
-    let verdicts =
-        classifier.label(&examples.iter().map(Example::post).collect::<Vec<_>>(), &Rules::default())?;
-    let judged = |(example, verdict): (&Example, _)| Judged {
-        text: example.text.clone(),
-        truth: example.label,
-        verdict,
-    };
+    let scores = BundleScores::measure(&classifier, &plan.data)?;
     let facts = [
-        ("training_texts", json!(plan.data.train.len())),
-        ("validation_texts", json!(examples.len())),
+        ("training_texts", json!(plan.data.train.len() - plan.data.learned_ordinary())),
+        ("ordinary_posts", json!(plan.data.learned_ordinary())),
+        ("validation_texts", json!(plan.data.validation.len())),
         ("seed", json!(plan.seed)),
         ("device", json!(if device.is_cuda() { "cuda" } else { "cpu" })),
         ("labels_changed_by_quantising", json!(exported.changed)),
@@ -91,12 +84,13 @@ pub(super) fn finish(
         manifest: classifier.manifest(),
         history: &state.progress.history,
         settings: &plan.recipe.to_toml()?,
-        validation: &examples.iter().zip(verdicts).map(judged).collect::<Vec<_>>(),
+        validation: &scores.validation,
         baselines: &baselines(&plan.recipe, &plan.data),
         energy: &state.progress.energy,
         facts: &facts.map(|(name, value)| (name.to_owned(), value)),
     };
     write_run(folder, &run)?;
     terminal::tell(format!("wrote {}\nenergy: {}", folder.join("report.html").display(), run.energy));
+    scores.tell();
     Ok(())
 }

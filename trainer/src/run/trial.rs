@@ -2,15 +2,17 @@
 
 use anyhow::Result;
 use candle_core::Device;
+use claimsift_core::embedder::Embedder;
 
 use crate::data::Example;
 use crate::metrics::Confusion;
 use crate::pretrained::Pretrained;
 use crate::recipe::Recipe;
 use crate::train::checkpoint::{Plan, State};
+use crate::train::engine::FloatEngine;
 use crate::train::network::{FrozenOutputs, Network};
 use crate::train::{Trainer, start};
-use crate::tuning::Tuning;
+use crate::tuning::{CleanedTexts, EncodedText, Tuning};
 
 /// What runs on the same encoder have in common.
 pub struct SharedEncoder<'a> {
@@ -48,20 +50,20 @@ impl<'a> SharedEncoder<'a> {
         let mut state = State::default();
         Trainer::new(plan, &pretrained, &network, &mut self.frozen)?.quiet().run(&mut state, |_| Ok(()))?;
         network.set_weights(&state.best)?;
-        let mut logits = |examples| {
-            network.logits(&network.prepare(examples, &recipe.text, &pretrained, &mut self.frozen)?)
+        let mut tuning = Tuning::new(plan, &pretrained, network.stored_head()?);
+        let embedder = Embedder::new(&tuning.manifest, &pretrained.description.tokeniser)?;
+        let engine = FloatEngine::new(&network, Some(&mut self.frozen));
+        let validation = CleanedTexts::new(&embedder, &data.validation);
+        let validation = validation.encode(&engine)?;
+        tuning.calibrate(&validation)?;
+        tuning.set_thresholds(&validation)?;
+        let confusion = |texts: &[EncodedText]| -> Result<Confusion> {
+            let truth = texts.iter().map(|text| text.example.label);
+            Ok(Confusion::new(data.labels.len(), truth.zip(tuning.labels(texts)?)))
         };
-        let validation = logits(&data.validation)?;
-        let tuning = Tuning::fit(recipe, data, &validation);
-        let confusion = |examples: &[Example], logits: &[Vec<f32>]| {
-            Confusion::new(
-                data.labels.len(),
-                examples.iter().map(|e| e.label).zip(tuning.labels(examples, logits)),
-            )
-        };
-        let mut confusions = vec![confusion(&data.validation, &validation)];
+        let mut confusions = vec![confusion(&validation)?];
         if let Some(test) = test {
-            confusions.push(confusion(test, &logits(test)?));
+            confusions.push(confusion(&CleanedTexts::new(&embedder, test).encode(&engine)?)?);
         }
         Ok(confusions)
     }

@@ -3,6 +3,7 @@
 //! Every random choice is a function of the seed and the step, so a resumed run repeats an unbroken one.
 
 pub mod checkpoint;
+pub mod engine;
 pub mod interrupt;
 pub mod loss;
 pub mod network;
@@ -25,7 +26,7 @@ use rand::seq::SliceRandom;
 use rand::{Rng, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 
-use crate::data::{Example, class_weights, one_hot};
+use crate::data::{Example, class_weights, one_hot, sequences};
 use crate::history::{EpochRecord, History, StepRecord};
 use crate::metrics::Confusion;
 use crate::pretrained::Pretrained;
@@ -58,7 +59,9 @@ impl<'a> Trainer<'a> {
         frozen: &mut FrozenOutputs,
     ) -> Result<Self> {
         let data = &plan.data;
-        let mut inputs = |examples| network.prepare(examples, &plan.recipe.text, pretrained, frozen);
+        let tokeniser = pretrained.description.tokeniser()?;
+        let mut inputs =
+            |examples| network.prepare(sequences(examples, &plan.recipe.text, &tokeniser)?, frozen);
         let labels: Vec<_> = data.train.iter().map(|example| example.label).collect();
         let class_weights = match plan.recipe.loss.class_weights {
             true => class_weights(&labels, data.labels.len()),
@@ -133,7 +136,9 @@ impl<'a> Trainer<'a> {
             let scores = self.validate(history, started)?;
             let EpochRecord { epoch, loss, accuracy, f1, seconds, .. } = scores;
             if !self.quiet {
-                let scores = format!("validation loss {loss:.3}, accuracy {accuracy:.3}, F1 {f1:.3}");
+                let scores = format!(
+                    "validation loss {loss:.3}; the network alone has accuracy {accuracy:.3}, F1 {f1:.3}"
+                );
                 bar.suspend(|| terminal::tell(format!("epoch {epoch}: {scores} ({seconds:.1} s)")));
             }
             history.epochs.push(scores);

@@ -10,11 +10,10 @@ use claimsift_core::backend::candle::{
 };
 use claimsift_core::bundle::{Dense, LabelId, Norm, StoredHead};
 use claimsift_core::model::{Activation, Batch, HeadStep, Sequence};
-use claimsift_core::text::Normaliser;
 use rand::{Rng, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 
-use crate::data::{Dataset, Example, sequences};
+use crate::data::Dataset;
 use crate::pretrained::{self, Pretrained};
 use crate::recipe::{self, Recipe};
 use crate::terminal;
@@ -142,16 +141,9 @@ impl Network {
         self.frozen_layers == self.encoder.config.layers
     }
 
-    /// Tokenises, and runs the frozen layers once for all epochs if their output fits the cache.
-    pub fn prepare(
-        &self,
-        examples: &[Example],
-        normaliser: &Normaliser,
-        pretrained: &Pretrained,
-        cache: &mut FrozenOutputs,
-    ) -> Result<Inputs> {
+    /// Runs the frozen layers once for all epochs, if their output fits the cache.
+    pub fn prepare(&self, sequences: Vec<Sequence>, cache: &mut FrozenOutputs) -> Result<Inputs> {
         let config = self.encoder.config;
-        let sequences = sequences(examples, normaliser, &pretrained.description.tokeniser()?)?;
         let ids = || sequences.iter().flat_map(|sequence| &sequence.ids);
         ensure!(
             ids().all(|&id| (id as usize) < config.vocabulary),
@@ -230,14 +222,22 @@ impl Network {
         Ok(self.extra.forward(on, pooled.clone())?)
     }
 
+    pub fn pooled(&self, inputs: &Inputs) -> Result<Vec<Vec<f32>>> {
+        self.infer(inputs, Ok)
+    }
+
     pub fn logits(&self, inputs: &Inputs) -> Result<Vec<Vec<f32>>> {
-        let mut logits = Vec::new();
+        self.infer(inputs, |pooled| self.classify(&pooled, &mut StockHead { seed: None }))
+    }
+
+    /// A row for each input: what `head` makes of its pooled vector.
+    fn infer(&self, inputs: &Inputs, head: impl Fn(Tensor) -> Result<Tensor>) -> Result<Vec<Vec<f32>>> {
+        let mut rows = Vec::new();
         for group in Batch::groups(&inputs.sequences, INFERENCE_TOKENS) {
-            let chosen: Vec<_> = (logits.len()..).take(group.len()).collect();
-            let pooled = self.pool(inputs, &chosen, None)?.output;
-            logits.extend(self.classify(&pooled, &mut StockHead { seed: None })?.to_vec2::<f32>()?);
+            let chosen: Vec<_> = (rows.len()..).take(group.len()).collect();
+            rows.extend(head(self.pool(inputs, &chosen, None)?.output)?.to_vec2::<f32>()?);
         }
-        Ok(logits)
+        Ok(rows)
     }
 
     /// A copy of the trained weights, on the CPU.

@@ -1,12 +1,17 @@
 //! Logistic regression on hashed n-grams.
 
-use claimsift_core::text::ngrams::{BUCKETS, NgramModel, features};
+use claimsift_core::text::ngrams::{BUCKETS, NgramModel, buckets, features};
 
 use super::minimise::{cross_entropy, minimise};
 use crate::data::Example;
+use crate::recipe::Recipe;
 
 /// The weight of the squared norm against the summed cross-entropy.
 const PENALTY: f64 = 0.15;
+
+pub fn text_buckets(recipe: &Recipe, examples: &[Example]) -> Vec<Vec<u32>> {
+    examples.iter().map(|example| buckets(&recipe.text.normalise(&example.text).text)).collect()
+}
 
 /// Each bucket's inverse document frequency. One that no text has gets 255.
 pub fn rarity(texts: &[Vec<u32>]) -> Vec<u8> {

@@ -1,0 +1,67 @@
+//! How the bundle itself does, which is what a run says last.
+
+use anyhow::Result;
+use claimsift_core::bundle::Manifest;
+use claimsift_core::{Classifier, Decision, Rules, Verdict};
+
+use crate::data::{Dataset, Example};
+use crate::metrics::{Confusion, Judged};
+use crate::terminal;
+
+/// A model that flags more of the ordinary posts than this is unfit for a general feed.
+const SAFE_SHARE: f64 = 0.02;
+
+pub(super) struct BundleScores<'a> {
+    model: &'a Manifest,
+    pub validation: Vec<Judged>,
+    confusion: Confusion,
+    /// For the built-in posts that were kept out of training.
+    ordinary: Vec<Verdict>,
+}
+
+impl<'a> BundleScores<'a> {
+    pub fn measure(classifier: &'a Classifier, data: &Dataset) -> Result<Self> {
+        let label = |examples: &[Example]| {
+            classifier.label(&Vec::from_iter(examples.iter().map(Example::post)), &Rules::default())
+        };
+        let judged = |(example, verdict): (&Example, _)| Judged {
+            text: example.text.clone(),
+            truth: example.label,
+            verdict,
+        };
+        let validation: Vec<_> = data.validation.iter().zip(label(&data.validation)?).map(judged).collect();
+        let model = classifier.manifest();
+        let pairs = validation.iter().map(|text| Ok((text.truth, model.label_id(&text.verdict.label)?)));
+        let confusion = Confusion::new(model.labels.len(), pairs.collect::<Result<Vec<_>>>()?);
+        Ok(Self { model, validation, confusion, ordinary: label(data.held_out_ordinary())? })
+    }
+
+    pub fn tell(&self) {
+        let Self { confusion, ordinary, .. } = self;
+        terminal::tell(format!(
+            "the bundle on {} validation texts: accuracy {:.3}, F1 {:.3}, weighted F1 {:.3}",
+            confusion.total(),
+            confusion.accuracy(),
+            confusion.headline(self.model.benign).f1,
+            confusion.weighted().f1
+        ));
+        if ordinary.is_empty() {
+            return;
+        }
+        let [flagged, reviewed] = [Decision::Flag, Decision::Review].map(|decision| {
+            ordinary.iter().filter(|verdict| verdict.decision == decision).count() as f64
+                / ordinary.len() as f64
+        });
+        terminal::tell(format!(
+            "the bundle on {} ordinary posts that it has not seen: {:.1}% flagged, {:.1}% sent to review",
+            ordinary.len(),
+            100.0 * flagged,
+            100.0 * reviewed
+        ));
+        if flagged > SAFE_SHARE {
+            terminal::warn(
+                "this model flags many harmless posts; train it with --set data.ordinary=true, and with your site's own posts as --background",
+            );
+        }
+    }
+}
