@@ -28,15 +28,11 @@ impl Scorer {
             substance: text.substance,
             language: language.as_ref().map_or(UNKNOWN_LANGUAGE, |guess| guess.code).to_owned(),
             is_language_certain: language.is_some_and(|guess| guess.is_confident),
-            // Bare links all normalise alike, so they are told apart by their original text.
-            signature: match text.substance {
-                Substance::Enough => {
-                    let meaning = self.familiarity.centred_probe(&deciding[0].0.vectors);
-                    Signature::new(&text.text, &self.ngrams.rarity, meaning)
-                }
-                Substance::TooShort if !text.text.is_empty() => Signature::exact(&text.text),
-                _ => Signature::exact(&text.text),
-            },
+            signature: Signature::new(
+                text,
+                &self.ngrams.rarity,
+                self.familiarity.centred_probe(&deciding[0].0.vectors),
+            ),
             windows: deciding.into_iter().map(|(_, score)| score).collect(),
         })
     }

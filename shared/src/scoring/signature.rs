@@ -1,62 +1,66 @@
-//! What corrections compare texts by: mostly their rare character n-grams, and a little their meaning.
+//! What corrections compare texts by: the character 4-grams of their words, and their meaning.
 //!
 //! The posts of one rumour share names and slogans. A small encoder's vector says more about the topic,
-//! which true and false posts have in common.
+//! which true and false posts have in common, so it can only confirm or weaken what the words show.
 
 use serde::{Deserialize, Serialize};
 
 use crate::maths::unit_length;
-use crate::text::{denials, ngrams};
+use crate::text::{Normalised, Substance, TextKey, ngrams};
 
-/// The n-grams are folded into this many numbers, which blurs a cosine by about 0.03.
-const WIDTH: usize = 1024;
-/// The encoder's share in a cosine.
-const MEANING: f32 = 0.2;
+/// A longer text is compared by a sample of its 4-grams, which bounds the work for one pair.
+const MAX_GRAMS: usize = 1000;
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Signature {
-    /// Equal for texts that normalise alike.
-    pub(crate) digest: u64,
-    pub(crate) denials: u64,
-    direction: Vec<i8>,
-    scale: f32,
+    pub key: TextKey,
+    pub denials: u64,
+    /// In the order of their buckets. A text too short to make a claim has none, and resembles only its copies.
+    pub grams: Vec<Gram>,
+    /// Of all the grams.
+    pub weight: f32,
+    /// A unit vector, in steps of `meaning_step`.
+    meaning: Vec<i8>,
+    meaning_step: f32,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Gram {
+    pub bucket: u32,
+    rarity: u8,
+    /// The number of its word, which wraps in a long text.
+    pub word: u8,
+}
+
+impl Gram {
+    /// What sharing it counts for: 1 if no training text had it, and near 0 if most did.
+    pub fn weight(self) -> f32 {
+        f32::from(self.rarity) * f32::from(self.rarity) * (1.0 / (255.0 * 255.0))
+    }
 }
 
 impl Signature {
-    /// Of a text that resembles nothing but itself.
-    pub fn exact(text: &str) -> Self {
-        Self {
-            digest: xxhash_rust::xxh3::xxh3_64(text.to_lowercase().as_bytes()),
-            denials: denials(text),
-            direction: Vec::new(),
-            scale: 0.0,
-        }
-    }
-
     /// `meaning` is the probe vector, less the training texts' mean.
-    pub fn new(text: &str, rarity: &[u8], meaning: Vec<f32>) -> Self {
-        let mut vector = vec![0.0; WIDTH];
-        for (bucket, value) in ngrams::features(&ngrams::buckets(text), rarity) {
-            if !ngrams::is_word(bucket) {
-                // Buckets are hashes, so one of their bits is a fair sign, and collisions cancel out.
-                vector[bucket as usize / 2 % WIDTH] += if bucket % 2 == 0 { value } else { -value };
-            }
-        }
-        for (at, value) in unit_length(meaning).into_iter().enumerate() {
-            vector[at % WIDTH] += value * (MEANING / (1.0 - MEANING)).sqrt();
-        }
-        let vector = unit_length(vector);
-        let scale = vector.iter().fold(1e-12f32, |largest, value| largest.max(value.abs())) / 127.0;
+    pub fn new(text: &Normalised, rarity: &[u8], meaning: Vec<f32>) -> Self {
+        let grams =
+            if text.substance == Substance::Enough { ngrams::four_grams(&text.text) } else { Vec::new() };
+        let gram =
+            |(bucket, word): (u32, usize)| Gram { bucket, rarity: rarity[bucket as usize], word: word as u8 };
+        let grams: Vec<_> = grams.into_iter().take(MAX_GRAMS).map(gram).collect();
+        let meaning = unit_length(meaning);
+        let meaning_step = meaning.iter().fold(1e-12f32, |largest, value| largest.max(value.abs())) / 127.0;
         Self {
-            direction: vector.iter().map(|value| (value / scale).round() as i8).collect(),
-            scale,
-            ..Self::exact(text)
+            key: text.key,
+            denials: text.denials,
+            weight: grams.iter().map(|gram| gram.weight()).sum(),
+            grams,
+            meaning: meaning.iter().map(|value| (value / meaning_step).round() as i8).collect(),
+            meaning_step,
         }
     }
 
-    pub(crate) fn cosine(&self, other: &Self) -> f32 {
-        let products =
-            self.direction.iter().zip(&other.direction).map(|(&a, &b)| i32::from(a) * i32::from(b));
-        products.fold(0, i32::wrapping_add) as f32 * self.scale * other.scale
+    pub fn meaning_cosine(&self, other: &Self) -> f32 {
+        let products = self.meaning.iter().zip(&other.meaning).map(|(&a, &b)| i32::from(a) * i32::from(b));
+        products.fold(0, i32::wrapping_add) as f32 * self.meaning_step * other.meaning_step
     }
 }

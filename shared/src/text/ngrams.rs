@@ -2,12 +2,14 @@
 //!
 //! Names and slogans carry much of a rumour, and counts catch them where a small encoder does not.
 
+use std::ops::RangeInclusive;
+
 use xxhash_rust::xxh3::xxh3_64_with_seed;
 
 /// Words hash into the first half of the buckets and character n-grams into the second.
 pub const BUCKETS: usize = 1 << 18;
 const HALF: u64 = BUCKETS as u64 / 2;
-const CHARACTER_SIZES: std::ops::RangeInclusive<usize> = 2..=5;
+const CHARACTER_SIZES: RangeInclusive<usize> = 2..=5;
 
 fn fold_case(text: &str) -> String {
     // Turkish has a dotted and a dotless i; folding both makes "ISPARTA" match "ısparta".
@@ -20,28 +22,50 @@ pub fn buckets(text: &str) -> Vec<u32> {
     let text = fold_case(text);
     let mut found = Vec::with_capacity(text.len() * 5);
     let mut previous = None;
-    for word in text.split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty()) {
+    for word in bare_words(&text) {
         let hash = xxh3_64_with_seed(word.as_bytes(), 0);
         found.push((hash % HALF) as u32);
         found.extend(previous.map(|seed| (xxh3_64_with_seed(word.as_bytes(), seed) % HALF) as u32));
         previous = Some(hash);
     }
+    visit_character_grams(text.split_whitespace(), CHARACTER_SIZES, |bucket, _| found.push(bucket));
+    found.sort_unstable();
+    found.dedup();
+    found
+}
+
+/// The sorted, distinct buckets of the character 4-grams in a text's words, each with its word's number.
+pub(crate) fn four_grams(text: &str) -> Vec<(u32, usize)> {
+    let mut found = Vec::with_capacity(text.len());
+    visit_character_grams(bare_words(&fold_case(text)), 4..=4, |bucket, word| found.push((bucket, word)));
+    found.sort_unstable();
+    found.dedup_by_key(|(bucket, _)| *bucket);
+    found
+}
+
+fn bare_words(text: &str) -> impl Iterator<Item = &str> {
+    text.split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty())
+}
+
+/// Gives `visit` each n-gram's bucket and its word's number. A word has a space on either side.
+fn visit_character_grams<'a>(
+    words: impl Iterator<Item = &'a str>,
+    sizes: RangeInclusive<usize>,
+    mut visit: impl FnMut(u32, usize),
+) {
     let (mut padded, mut starts) = (String::new(), Vec::new());
-    for word in text.split_whitespace() {
+    for (number, word) in words.enumerate() {
         padded.clear();
         padded.extend([" ", word, " "]);
         starts.clear();
         starts.extend(padded.char_indices().map(|(at, _)| at).chain([padded.len()]));
-        for size in CHARACTER_SIZES {
+        for size in sizes.clone() {
             for gram in starts.windows(size + 1) {
                 let hash = xxh3_64_with_seed(&padded.as_bytes()[gram[0]..gram[size]], 0);
-                found.push((HALF + hash % HALF) as u32);
+                visit((HALF + hash % HALF) as u32, number);
             }
         }
     }
-    found.sort_unstable();
-    found.dedup();
-    found
 }
 
 pub fn is_word(bucket: u32) -> bool {

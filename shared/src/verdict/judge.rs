@@ -9,8 +9,8 @@ use crate::text::Substance;
 
 /// How far below a cut the log-odds of a score are held, where it may not reach that cut.
 const MARGIN: f32 = 0.05;
-/// A smaller change of score is not reported as the corrections' doing.
-const NOTICEABLE: f32 = 0.02;
+/// Corrections that a text only resembles leave it alone unless they move its score this far.
+const NOTICEABLE: f32 = 0.05;
 
 /// A model's cuts with a caller's rules.
 #[derive(Clone, Copy)]
@@ -32,19 +32,15 @@ impl Judge<'_> {
     pub fn judge(&self, reading: &Reading) -> Verdict {
         let (mut ruling, mut correction) = (self.rule_on_windows(reading, None), None);
         if let Some(bearing) = self.rules.corrections.bearing(reading) {
-            let mut corrected = match &bearing {
-                Bearing::Copy(mark) => self.marked(mark.label, ruling.reasons.clone()),
-                Bearing::Denial(_) => self.denied(reading),
-                Bearing::Similar(influence) => self.rule_on_windows(reading, Some(influence)),
+            let corrected = match &bearing {
+                Bearing::Copy(example) => Some(self.marked(example.label, ruling.reasons.clone())),
+                Bearing::Denial(_) => Some(self.denied(reading)),
+                Bearing::Similar(influence) => self.influenced(reading, influence, &ruling),
             };
-            if !matches!(bearing, Bearing::Similar(_))
-                || (corrected.score - ruling.score).abs() >= NOTICEABLE
-                || (corrected.label, corrected.decision) != (ruling.label, ruling.decision)
-            {
-                corrected.reasons.push(Reason::Correction);
-                correction = Some(bearing.cited());
+            if let Some(corrected) = corrected {
+                (ruling, correction) = (corrected, Some(bearing.cited()));
+                ruling.reasons.push(Reason::Correction);
             }
-            ruling = corrected;
         }
         let names = || self.model.labels.iter().map(|label| label.name.clone());
         Verdict {
@@ -73,7 +69,7 @@ impl Judge<'_> {
         if let Some(influence) = influence {
             logits.iter_mut().zip(&influence.shift).for_each(|(logit, shift)| *logit += shift);
             // Beside a known rumour, the moderator's word stands in for what the model never learned.
-            doubts.retain(|doubt| *doubt != Reason::Unfamiliar || !influence.is_about_a_rumour());
+            doubts.retain(|doubt| *doubt != Reason::Unfamiliar || !influence.is_beside_a_rumour);
         }
         match doubts[..] {
             [Reason::Empty | Reason::LinkOnly] => self.marked(benign, doubts),
@@ -160,6 +156,16 @@ impl Judge<'_> {
             decision: if is_benign { Decision::Pass } else { Decision::Flag },
             reasons,
         }
+    }
+
+    /// The ruling under similar corrections, where they matter.
+    fn influenced(&self, reading: &Reading, influence: &Influence, before: &Ruling) -> Option<Ruling> {
+        let mut ruling = self.rule_on_windows(reading, Some(influence));
+        if influence.may_be_disputed && ruling.decision == Decision::Flag && before.decision != Decision::Flag
+        {
+            (ruling.decision, ruling.reasons) = (Decision::Review, vec![Reason::Uncertain]);
+        }
+        (influence.is_about_nearest || (ruling.score - before.score).abs() >= NOTICEABLE).then_some(ruling)
     }
 
     /// A text that restates a known rumour with a denial most likely disputes it, but only a reader can tell.

@@ -5,7 +5,7 @@ mod threshold;
 
 use claimsift_core::bundle::Bundle;
 use claimsift_core::embedder::Embedder;
-use claimsift_core::scoring::Scorer;
+use claimsift_core::model::Vectors;
 use claimsift_core::{Classifier, Correction, Decision, Prevalence, Reason, Rules, Threshold, Verdict};
 
 const TINY: &[u8] = include_bytes!("../../../tests/fixtures/tiny.claimsift");
@@ -75,7 +75,7 @@ fn an_unfamiliar_text_is_not_flagged_until_a_correction_resembles_it() {
     let verdict = judge(&model, CLAIM);
     assert_eq!((&*verdict.label, &verdict.reasons[..]), ("nonmisinfo", &[Reason::Unfamiliar][..]));
     assert_ne!(verdict.decision, Decision::Flag);
-    let rules = corrected(&model, &[("Somebody is hiding the secret cure from us, share this", "misinfo")]);
+    let rules = corrected(&model, &[("Somebody is hiding the secret cure from us", "misinfo")]);
     assert_eq!(judge_by(&model, &rules, CLAIM).decision, Decision::Flag);
 }
 
@@ -103,16 +103,16 @@ fn a_claim_at_the_end_of_a_long_text_counts() {
 
 #[test]
 fn an_unfamiliar_window_does_not_hide_anothers_flag() {
-    let bundle = Bundle::parse(TINY).unwrap();
+    let mut bundle = Bundle::parse(TINY).unwrap();
     let embedder = Embedder::new(&bundle.manifest, bundle.tokeniser).unwrap();
-    let text = format!("{}{}", format!("{CLAIM}. ").repeat(8), "secret cure hiding delete ".repeat(30));
+    let text = format!("{CLAIM}. ").repeat(12);
     let cleaned = embedder.clean(text.as_str().into());
     let windows = pollster::block_on(embedder.embed(tiny().cpu(), &[cleaned.segments()])).unwrap().remove(0);
-    let Bundle { manifest, head, ngrams, familiarity, .. } = bundle;
-    let scorer =
-        Scorer { head, ngrams, calibration: manifest.calibration, familiarity, benign: manifest.benign };
-    let most_suspect = scorer.deciding_windows(&windows).unwrap()[0].0;
-    let model = with_limit(0.999 * scorer.familiarity.distance(&most_suspect.vectors));
+    // Only what is just like the first window is familiar.
+    let Vectors { pooled, probe } = &windows[0].vectors;
+    bundle.familiarity.mean = pooled.iter().zip(probe).map(|(pooled, probe)| pooled + probe).collect();
+    bundle.familiarity.limit = 1e-3;
+    let model = Classifier::new(bundle).unwrap();
 
     assert!(model.read(&[text.as_str().into()]).unwrap()[0].most_suspect().unfamiliar);
     let verdict = judge(&model, &text);
