@@ -35,12 +35,12 @@ impl Classifier {
 
     /// Every kernel gives the same results, so this is for tests and measurements.
     pub fn with_kernel(bundle: Bundle, kernel: Kernel) -> Result<Self> {
-        let Bundle { manifest, tokeniser, encoder, head, ngrams, familiarity, seen } = bundle;
+        let Bundle { manifest, tokeniser, encoder, head, ngrams, familiarity, subject, seen } = bundle;
         let (calibration, benign) = (manifest.calibration.clone(), manifest.benign);
         Ok(Self {
             embedder: Embedder::new(&manifest, tokeniser)?,
             cpu: CpuEngine::with_kernel(encoder, kernel),
-            scorer: Scorer { head, ngrams, calibration, familiarity, benign },
+            scorer: Scorer { head, ngrams, calibration, familiarity, subject, benign },
             seen,
             manifest,
         })

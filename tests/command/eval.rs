@@ -166,3 +166,19 @@ fn emissions_follow_the_carbon_intensity() {
     assert!((grams - wh * 0.05).abs() < 1e-12 && (per_1000 - wh * 1000.0 / 7.0).abs() < 1e-12, "{energy}");
     eval(&scratch, &["--input", "posts.csv", "--carbon-intensity=-1"]).failed(2, &["0 or more"]);
 }
+
+#[test]
+fn label_and_eval_follow_the_threshold() {
+    let (scratch, model, posts) = (Scratch::new(), tiny_model(), fixture("toy_train.csv"));
+    let run = |command, more: &[&str]| scratch.run(&[&[command, "-m", &model, "-i", &posts], more].concat());
+    for (threshold, label, decision, confusion) in
+        [("0", "misinfo", "flag", [[60, 0], [60, 0]]), ("1", "nonmisinfo", "pass", [[0, 60], [0, 60]])]
+    {
+        let first = &run("label", &["--threshold", threshold, "-f", "jsonl"]).json()[0];
+        assert_eq!((first["label"].as_str(), first["decision"].as_str()), (Some(label), Some(decision)));
+        let scores = &run("eval", &["--threshold", threshold, "--json"]).json()[0];
+        assert_eq!(scores["confusion"], serde_json::json!(confusion));
+        assert_eq!(scores["thresholds"]["flag"].as_f64(), threshold.parse().ok());
+    }
+    run("label", &["--threshold", "80"]).failed(2, &["from 0 to 1"]);
+}

@@ -14,3 +14,4 @@ mod recipes;
 mod resume;
 mod train;
 mod training_files;
+mod tuning;

@@ -21,8 +21,11 @@ fn main() -> Result<()> {
     let (plan, pretrained) = checkpoint.load_start()?;
     let network = float_network(&plan, &pretrained, &checkpoint.load_state()?.best, &Device::Cpu)?;
     // The float network cannot tell which texts are familiar, so neither side asks.
-    let classifier =
-        Classifier::new(Bundle { familiarity: Familiarity::default(), ..Bundle::parse(&bytes)? })?;
+    let classifier = Classifier::new(Bundle {
+        familiarity: Familiarity::default(),
+        subject: None,
+        ..Bundle::parse(&bytes)?
+    })?;
     let texts = read_unlabelled(Path::new(file), &Default::default(), 0)?;
     let posts: Vec<_> = texts.iter().map(|example| example.post()).collect();
     let float = pollster::block_on(classifier.read_on(&FloatEngine::new(&network, None), &posts))?;

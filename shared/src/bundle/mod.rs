@@ -20,7 +20,7 @@ pub use weights::{
 };
 
 use crate::model::Activation;
-use crate::scoring::Familiarity;
+use crate::scoring::{Familiarity, SubjectTest};
 use crate::text::ngrams::NgramModel;
 
 /// A bundle's contents. Large tensors borrow from the file's bytes.
@@ -33,11 +33,12 @@ pub struct Bundle<'a> {
     pub head: StoredHead,
     pub ngrams: NgramModel,
     pub familiarity: Familiarity,
+    pub subject: Option<SubjectTest>,
     pub seen: SeenTexts,
 }
 
 impl Bundle<'_> {
-    /// The versions differ only in how training texts are hashed.
+    /// Version 1 hashes training texts in its own way, and has no subject test.
     pub fn format_version(&self) -> u32 {
         self.seen.format_version
     }

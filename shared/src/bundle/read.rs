@@ -7,7 +7,7 @@ use super::{
 };
 use crate::Result;
 use crate::model::{Encoder, EncoderConfig, HeadStep, LinearShape};
-use crate::scoring::Familiarity;
+use crate::scoring::{Familiarity, SubjectTest};
 use crate::text::ngrams::{BUCKETS, NgramModel};
 
 const MAX_MANIFEST_BYTES: usize = 1 << 20;
@@ -32,8 +32,9 @@ impl<'a> Bundle<'a> {
                 |name, width| norm(&file, name, width),
             )?,
             head: head(&file, &layout.head, config.width, manifest.labels.len())?,
-            ngrams: ngrams(&file, manifest.labels.len())?,
+            ngrams: ngrams(&file, "ngrams", manifest.labels.len())?,
             familiarity: familiarity(&file, config.width)?,
+            subject: subject(&file)?,
             seen: SeenTexts { hashes: file.list("seen")?, format_version: file.version },
             manifest,
         })
@@ -121,16 +122,26 @@ fn head(file: &Reader, layout: &[StepLayout], mut width: usize, labels: usize) -
     Ok(StoredHead { steps })
 }
 
-fn ngrams(file: &Reader, labels: usize) -> Result<NgramModel> {
-    let rarity = file.values("ngrams.rarity", &[BUCKETS])?;
-    if !file.has("ngrams.weights") {
+fn ngrams(file: &Reader, name: &str, labels: usize) -> Result<NgramModel> {
+    let part = |part| format!("{name}.{part}");
+    let rarity = file.values(&part("rarity"), &[BUCKETS])?;
+    if !file.has(&part("weights")) {
         return Ok(NgramModel::without_weights(rarity));
     }
     Ok(NgramModel {
         rarity,
-        weights: file.values("ngrams.weights", &[BUCKETS, labels - 1])?,
-        scales: file.values("ngrams.scales", &[labels - 1])?,
+        weights: file.values(&part("weights"), &[BUCKETS, labels - 1])?,
+        scales: file.values(&part("scales"), &[labels - 1])?,
     })
+}
+
+fn subject(file: &Reader) -> Result<Option<SubjectTest>> {
+    if !file.has("subject.weights") {
+        return Ok(None);
+    }
+    let numbers = file.values("subject.numbers", &[3])?;
+    let ngrams = ngrams(file, "subject", 2)?;
+    Ok(Some(SubjectTest { ngrams, intercept: numbers[0], off_below: numbers[1], sure_from: numbers[2] }))
 }
 
 fn familiarity(file: &Reader, width: usize) -> Result<Familiarity> {

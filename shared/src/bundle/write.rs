@@ -5,7 +5,7 @@ use super::container::{Writer, invalid};
 use super::{Bundle, Layout, Linear, Norm, StepLayout, Weights, WordTable};
 use crate::Result;
 use crate::model::HeadStep;
-use crate::text::ngrams::BUCKETS;
+use crate::text::ngrams::{BUCKETS, NgramModel};
 
 impl Bundle<'_> {
     /// The file's bytes. The same bundle always gives the same ones.
@@ -26,11 +26,10 @@ impl Bundle<'_> {
         self.write_embeddings(&mut file);
         let layout =
             Layout { word_bits: self.encoder.embeddings.words.bits, head: self.write_head(&mut file) };
-        let ngrams = &self.ngrams;
-        file.list("ngrams.rarity", &ngrams.rarity);
-        if ngrams.has_weights() {
-            file.add("ngrams.weights", &[BUCKETS, ngrams.scales.len()], &ngrams.weights);
-            file.list("ngrams.scales", &ngrams.scales);
+        ngrams(&mut file, "ngrams", &self.ngrams);
+        if let Some(subject) = &self.subject {
+            ngrams(&mut file, "subject", &subject.ngrams);
+            file.list("subject.numbers", &[subject.intercept, subject.off_below, subject.sure_from]);
         }
         file.list("familiarity.probe_mean", &self.familiarity.probe_mean);
         file.list("familiarity.mean", &self.familiarity.mean);
@@ -93,6 +92,14 @@ fn linear(file: &mut Writer, name: &str, layer: &Linear) {
         }
     }
     file.list(part("bias"), &layer.bias);
+}
+
+fn ngrams(file: &mut Writer, name: &str, model: &NgramModel) {
+    file.list(format!("{name}.rarity"), &model.rarity);
+    if model.has_weights() {
+        file.add(format!("{name}.weights"), &[BUCKETS, model.scales.len()], &model.weights);
+        file.list(format!("{name}.scales"), &model.scales);
+    }
 }
 
 fn norm(file: &mut Writer, name: &str, layer: &Norm) {

@@ -5,8 +5,10 @@ mod familiarity;
 mod reading;
 mod scorer;
 pub(crate) mod signature;
+mod subject;
 
 pub use explain::Span;
 pub use familiarity::{Familiarity, TextGroup};
-pub use reading::{Reading, WindowScore};
+pub use reading::{Reading, Standing, WindowScore};
 pub use scorer::Scorer;
+pub use subject::SubjectTest;

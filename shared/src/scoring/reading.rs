@@ -9,7 +9,7 @@ use crate::{Error, Result};
 /// without running the encoder.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct Reading {
-    /// The most suspect window and, if that is unfamiliar, the most suspect one that is not.
+    /// The most suspect window and, if that is not familiar, the most suspect one that is.
     pub(crate) windows: Vec<WindowScore>,
     pub substance: Substance,
     pub language: String,
@@ -21,7 +21,16 @@ pub struct Reading {
 pub struct WindowScore {
     /// Calibrated, one for each label.
     pub logits: Vec<f32>,
-    pub unfamiliar: bool,
+    pub standing: Standing,
+}
+
+/// How far a model can be trusted on a text.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Standing {
+    Familiar,
+    /// At the edge of what it knows: enough for a label, and not for a flag.
+    Marginal,
+    Unfamiliar,
 }
 
 impl Reading {

@@ -1,5 +1,5 @@
 use super::signature::Signature;
-use super::{Familiarity, Reading, WindowScore};
+use super::{Familiarity, Reading, Standing, SubjectTest, WindowScore};
 use crate::backend::plain::PlainHead;
 use crate::bundle::{Calibration, LabelId, StoredHead};
 use crate::embedder::Embedded;
@@ -8,12 +8,18 @@ use crate::text::ngrams::NgramModel;
 use crate::text::{Normalised, Substance, UNKNOWN_LANGUAGE, guess_language};
 use crate::{Error, Result};
 
+/// The highest log-odds of a text on another subject: a score of 0.05. They fall with its margin, by up to `MAX_FALL`.
+const OFF_SUBJECT_ODDS: f32 = -3.0;
+const MAX_FALL: f32 = 2.0;
+
 /// The parts of a model that follow its encoder. The trainer fits them through this same type.
 pub struct Scorer {
     pub head: StoredHead,
     pub ngrams: NgramModel,
     pub calibration: Calibration,
     pub familiarity: Familiarity,
+    /// With it, distance from the training texts only keeps a text from being flagged.
+    pub subject: Option<SubjectTest>,
     pub benign: LabelId,
 }
 
@@ -37,23 +43,46 @@ impl Scorer {
         })
     }
 
-    /// The most suspect window and, if that is unfamiliar, the most suspect one that is not.
+    /// The most suspect window and, if that is not familiar, the most suspect one that is.
     pub fn deciding_windows<'w, 'a>(
         &self,
         windows: &'w [Embedded<'a>],
     ) -> Result<Vec<(&'w Embedded<'a>, WindowScore)>> {
-        let scored = windows.iter().map(|window| Ok((window, self.logits(window)?)));
+        let scored = windows.iter().map(|window| Ok((window, self.score(window)?)));
         let mut scored = scored.collect::<Result<Vec<_>>>()?;
-        scored.sort_by(|a, b| suspicion(&b.1, self.benign).total_cmp(&suspicion(&a.1, self.benign)));
-        let mut ranked = scored.into_iter().map(|(window, logits)| {
-            let unfamiliar = self.familiarity.distance(&window.vectors) > self.familiarity.limit;
-            (window, WindowScore { logits, unfamiliar })
-        });
+        let odds = |score: &WindowScore| suspicion(&score.logits, self.benign);
+        scored.sort_by(|a, b| odds(&b.1).total_cmp(&odds(&a.1)));
+        let is_familiar = |(_, score): &(_, WindowScore)| score.standing == Standing::Familiar;
+        let mut ranked = scored.into_iter();
         let mut deciding = Vec::from_iter(ranked.next());
-        if deciding.iter().all(|(_, score)| score.unfamiliar) {
-            deciding.extend(ranked.find(|(_, score)| !score.unfamiliar));
+        if !deciding.iter().any(is_familiar) {
+            deciding.extend(ranked.find(is_familiar));
         }
         Ok(deciding)
+    }
+
+    fn score(&self, window: &Embedded) -> Result<WindowScore> {
+        let mut logits = self.logits(window)?;
+        let is_far = self.familiarity.distance(&window.vectors) > self.familiarity.limit;
+        // A bare link has no words to test, and is scored on its context.
+        let Some(subject) = self.subject.as_ref().filter(|_| !window.text.is_empty()) else {
+            return Ok(WindowScore {
+                logits,
+                standing: if is_far { Standing::Unfamiliar } else { Standing::Familiar },
+            });
+        };
+        let margin = subject.margin(window.text);
+        let ceiling = OFF_SUBJECT_ODDS - (subject.off_below - margin).min(MAX_FALL);
+        let excess = suspicion(&logits, self.benign) - ceiling;
+        let standing = if margin < subject.off_below && excess > 0.0 {
+            logits[self.benign] += excess;
+            Standing::Unfamiliar
+        } else if is_far || margin < subject.sure_from {
+            Standing::Marginal
+        } else {
+            Standing::Familiar
+        };
+        Ok(WindowScore { logits, standing })
     }
 
     pub fn head_logits(&self, window: &Embedded) -> Result<Vec<f32>> {

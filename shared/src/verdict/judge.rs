@@ -4,13 +4,15 @@ use super::corrections::{Bearing, Influence};
 use super::{Decision, Reason, Rules, Verdict};
 use crate::bundle::{LabelId, Manifest};
 use crate::maths::{log_odds, softmax, suspicion};
-use crate::scoring::{Reading, WindowScore};
+use crate::scoring::{Reading, Standing, WindowScore};
 use crate::text::Substance;
 
 /// How far below a cut the log-odds of a score are held, where it may not reach that cut.
 const MARGIN: f32 = 0.05;
 /// Corrections that a text only resembles leave it alone unless they move its score this far.
 const NOTICEABLE: f32 = 0.05;
+/// Corrections that raise a text's log-odds this far make it familiar.
+const VOUCHED: f32 = 1.0;
 
 /// A model's cuts with a caller's rules.
 #[derive(Clone, Copy)]
@@ -25,6 +27,15 @@ struct Ruling {
     label: LabelId,
     decision: Decision,
     reasons: Vec<Reason>,
+}
+
+impl Ruling {
+    fn without_flag(self) -> Self {
+        match self.decision {
+            Decision::Flag => Self { decision: Decision::Review, reasons: vec![Reason::Uncertain], ..self },
+            _ => self,
+        }
+    }
 }
 
 impl Judge<'_> {
@@ -65,12 +76,16 @@ impl Judge<'_> {
 
     fn rule_on(&self, reading: &Reading, window: &WindowScore, influence: Option<&Influence>) -> Ruling {
         let Manifest { benign, thresholds, .. } = *self.model;
-        let (mut logits, mut doubts) = (self.logits(window), self.doubts(reading, window));
-        if let Some(influence) = influence {
-            logits.iter_mut().zip(&influence.shift).for_each(|(logit, shift)| *logit += shift);
+        let (mut logits, mut standing) = (self.logits(window), window.standing);
+        if let Some(Influence { shift, is_beside_a_rumour, .. }) = influence {
+            let before = suspicion(&logits, benign);
+            logits.iter_mut().zip(shift).for_each(|(logit, shift)| *logit += shift);
             // Beside a known rumour, the moderator's word stands in for what the model never learned.
-            doubts.retain(|doubt| *doubt != Reason::Unfamiliar || !influence.is_beside_a_rumour);
+            if *is_beside_a_rumour || suspicion(&logits, benign) - before >= VOUCHED {
+                standing = Standing::Familiar;
+            }
         }
+        let doubts = self.doubts(reading, standing);
         match doubts[..] {
             [Reason::Empty | Reason::LinkOnly] => self.marked(benign, doubts),
             // Far from the training texts the model's confidence means nothing. In an untested language
@@ -83,6 +98,7 @@ impl Judge<'_> {
                 }
                 ruling
             }
+            _ if standing == Standing::Marginal => self.cut(softmax(&logits), doubts).without_flag(),
             _ => self.cut(softmax(&logits), doubts),
         }
     }
@@ -98,7 +114,7 @@ impl Judge<'_> {
     }
 
     /// What keeps a window from being flagged.
-    fn doubts(&self, reading: &Reading, window: &WindowScore) -> Vec<Reason> {
+    fn doubts(&self, reading: &Reading, standing: Standing) -> Vec<Reason> {
         match reading.substance {
             Substance::Empty => vec![Reason::Empty],
             Substance::LinkOnly => vec![Reason::LinkOnly],
@@ -106,7 +122,10 @@ impl Judge<'_> {
             Substance::Enough => {
                 let untested =
                     reading.is_language_certain && !self.model.tested_languages.contains(&reading.language);
-                let doubts = [(untested, Reason::UntestedLanguage), (window.unfamiliar, Reason::Unfamiliar)];
+                let doubts = [
+                    (untested, Reason::UntestedLanguage),
+                    (standing == Standing::Unfamiliar, Reason::Unfamiliar),
+                ];
                 doubts.into_iter().filter_map(|(holds, reason)| holds.then_some(reason)).collect()
             }
         }
@@ -161,9 +180,8 @@ impl Judge<'_> {
     /// The ruling under similar corrections, where they matter.
     fn influenced(&self, reading: &Reading, influence: &Influence, before: &Ruling) -> Option<Ruling> {
         let mut ruling = self.rule_on_windows(reading, Some(influence));
-        if influence.may_be_disputed && ruling.decision == Decision::Flag && before.decision != Decision::Flag
-        {
-            (ruling.decision, ruling.reasons) = (Decision::Review, vec![Reason::Uncertain]);
+        if influence.may_be_disputed && before.decision != Decision::Flag {
+            ruling = ruling.without_flag();
         }
         (influence.is_about_nearest || (ruling.score - before.score).abs() >= NOTICEABLE).then_some(ruling)
     }

@@ -3,9 +3,11 @@
 mod corrections;
 mod threshold;
 
-use claimsift_core::bundle::Bundle;
+use claimsift_core::bundle::{Bundle, SeenTexts};
 use claimsift_core::embedder::Embedder;
 use claimsift_core::model::Vectors;
+use claimsift_core::scoring::{Standing, SubjectTest};
+use claimsift_core::text::ngrams::{BUCKETS, NgramModel};
 use claimsift_core::{Classifier, Correction, Decision, Prevalence, Reason, Rules, Threshold, Verdict};
 
 const TINY: &[u8] = include_bytes!("../../../tests/fixtures/tiny.claimsift");
@@ -80,6 +82,29 @@ fn an_unfamiliar_text_is_not_flagged_until_a_correction_resembles_it() {
 }
 
 #[test]
+fn with_a_subject_test_a_text_passes_off_subject_and_keeps_its_label_at_the_edge() {
+    let ngrams = NgramModel { rarity: vec![1; BUCKETS], weights: vec![0; BUCKETS], scales: vec![1.0] };
+    for (margin, limit, label, decision, reasons) in [
+        (-1.0, f32::MAX, "nonmisinfo", Decision::Pass, vec![Reason::Unfamiliar]),
+        (0.5, f32::MAX, "misinfo", Decision::Review, vec![Reason::Uncertain]),
+        (2.0, 0.0, "misinfo", Decision::Review, vec![Reason::Uncertain]),
+        (2.0, f32::MAX, "misinfo", Decision::Flag, vec![]),
+    ] {
+        let subject =
+            Some(SubjectTest { ngrams: ngrams.clone(), intercept: margin, off_below: 0.0, sure_from: 1.0 });
+        let mut bundle = Bundle { subject, seen: SeenTexts::new([]), ..Bundle::parse(TINY).unwrap() };
+        bundle.familiarity.limit = limit;
+        let model = Classifier::from_bytes(&bundle.to_bytes().unwrap()).unwrap();
+        let verdict = judge(&model, CLAIM);
+        assert_eq!((&*verdict.label, verdict.decision, verdict.reasons), (label, decision, reasons));
+        assert_eq!(verdict.score < 0.05, margin < 0.0);
+        let rules =
+            corrected(&model, &[("Somebody is hiding the secret cure from you, share this now", "misinfo")]);
+        assert_eq!(judge_by(&model, &rules, CLAIM).label, "misinfo");
+    }
+}
+
+#[test]
 fn prevalence_shifts_the_odds_by_bayes_rule() {
     let odds = |p: f32| p / (1.0 - p);
     let model = tiny();
@@ -108,13 +133,13 @@ fn an_unfamiliar_window_does_not_hide_anothers_flag() {
     let text = format!("{CLAIM}. ").repeat(12);
     let cleaned = embedder.clean(text.as_str().into());
     let windows = pollster::block_on(embedder.embed(tiny().cpu(), &[cleaned.segments()])).unwrap().remove(0);
-    // Only what is just like the first window is familiar.
-    let Vectors { pooled, probe } = &windows[0].vectors;
+    // Only what is just like the second window is familiar.
+    let Vectors { pooled, probe } = &windows[1].vectors;
     bundle.familiarity.mean = pooled.iter().zip(probe).map(|(pooled, probe)| pooled + probe).collect();
     bundle.familiarity.limit = 1e-3;
     let model = Classifier::new(bundle).unwrap();
 
-    assert!(model.read(&[text.as_str().into()]).unwrap()[0].most_suspect().unfamiliar);
+    assert_eq!(model.read(&[text.as_str().into()]).unwrap()[0].most_suspect().standing, Standing::Unfamiliar);
     let verdict = judge(&model, &text);
     assert_eq!(
         (verdict.decision, &*verdict.label, &verdict.reasons[..]),

@@ -51,34 +51,15 @@ pub struct Dataset {
     pub extra_classes: usize,
     pub train: Vec<Example>,
     pub validation: Vec<Example>,
-    /// How many texts of `train` have only a teacher's label. They follow the user's own.
+    /// How many texts at the end of `train` have only a teacher's label.
     #[serde(default)]
     pub added: usize,
-    /// Absent in a checkpoint from before there were built-in posts.
-    #[serde(default)]
-    pub ordinary: Option<Ordinary>,
-}
-
-/// The built-in ordinary posts of a run.
-#[derive(Debug, Clone, Serialize, Deserialize)]
-pub struct Ordinary {
-    /// How many stand at the end of the training texts.
-    pub learned: usize,
-    pub held_out: Vec<Example>,
 }
 
 impl Dataset {
     /// The training texts that the user labelled.
     pub fn labelled(&self) -> &[Example] {
-        &self.train[..self.train.len().saturating_sub(self.added + self.learned_ordinary())]
-    }
-
-    pub fn learned_ordinary(&self) -> usize {
-        self.ordinary.as_ref().map_or(0, |ordinary| ordinary.learned)
-    }
-
-    pub fn held_out_ordinary(&self) -> &[Example] {
-        self.ordinary.as_ref().map_or(&[], |ordinary| &ordinary.held_out)
+        &self.train[..self.train.len().saturating_sub(self.added)]
     }
 }
 

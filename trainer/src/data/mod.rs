@@ -12,5 +12,6 @@ mod teacher;
 
 pub use corpus::{Corpus, DataArgs, read_unlabelled};
 pub use example::{Dataset, Example, sequences};
+pub use ordinary::OrdinaryPosts;
 pub use targets::{class_weights, one_hot};
 pub use teacher::{Teachers, Unlabelled};

@@ -10,7 +10,6 @@ use rayon::prelude::*;
 
 use super::corpus::{Corpus, CorpusRow};
 use super::example::Dataset;
-use super::ordinary::add_ordinary_posts;
 use super::split::{Candidate, hold_out, random_rank};
 use super::teacher::Teachers;
 use crate::augment::{BackTranslator, Balanced, balance};
@@ -56,7 +55,6 @@ impl Corpus {
         }
         shuffle(&mut background);
         keep_first(&mut background, settings.background, |_| (0, 0));
-        let background_rows = background.len();
         rows.extend(background);
 
         let (validation, train) = if self.validation.is_empty() {
@@ -84,20 +82,14 @@ impl Corpus {
                  validation); add texts, or merge it into another label with --label-map"
             );
         }
-        let mut data = Dataset {
+        Ok(Dataset {
             labels: self.labels.clone(),
             benign: self.benign,
             extra_classes: self.extras.len(),
             train,
             validation,
             added: 0,
-            ordinary: None,
-        };
-        if let Some(teachers) = teachers {
-            teachers.teach(&mut data, recipe, seed)?;
-        }
-        add_ordinary_posts(&mut data, recipe, background_rows, seed);
-        Ok(data)
+        })
     }
 }
 

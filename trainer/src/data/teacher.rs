@@ -35,7 +35,7 @@ pub struct Unlabelled {
 
 impl Teachers {
     /// Adds the unlabelled and the spliced texts, and gives every training text a target.
-    pub(super) fn teach(&self, data: &mut Dataset, recipe: &Recipe, seed: u64) -> Result<()> {
+    pub fn teach(&self, data: &mut Dataset, recipe: &Recipe, seed: u64) -> Result<()> {
         let places = self.models.iter().map(|(name, model)| {
             label_places(model, &data.labels).with_context(|| format!("cannot learn from {name}"))
         });

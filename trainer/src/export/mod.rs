@@ -11,7 +11,7 @@ use claimsift_core::embedder::Embedder;
 use claimsift_core::scoring::{Familiarity, Scorer, TextGroup};
 use claimsift_core::text::TextKey;
 
-use crate::data::{Example, sequences};
+use crate::data::{Example, OrdinaryPosts, sequences};
 use crate::pretrained::Pretrained;
 use crate::recipe::Precision;
 use crate::terminal;
@@ -30,6 +30,8 @@ pub struct Exported {
     /// The share of validation texts whose label differs from the float model's.
     pub changed: f64,
     pub wide_layers: usize,
+    /// Built-in harmless posts that nothing was fitted on.
+    pub unseen_ordinary: Vec<Example>,
 }
 
 /// The trained network in full precision, with nothing left to learn.
@@ -95,15 +97,28 @@ pub fn export(plan: &Plan, pretrained: &Pretrained, weights: &Tensors, device: &
     let (engine, known) = (CpuEngine::new(encoder.clone()), evenly_spread(data.labelled(), SUMMARISED_TEXTS));
     let (known, validation) = (CleanedTexts::new(&embedder, &known), validation.encode(&engine)?);
     tuning.calibrate(&validation)?;
+    let ordinary = OrdinaryPosts::for_run(data);
+    if recipe.verdict.subject_test == Some(true) && ordinary.cover_the_run {
+        tuning.keep_to_subject(&ordinary, &validation, (&embedder, &engine))?;
+    } else if recipe.verdict.subject_test == Some(true) {
+        terminal::warn(
+            "claimsift has no ordinary posts in this language, so the model may flag harmless ones on other subjects unless it learns some from --background",
+        );
+    }
     tuning.scorer.familiarity =
         familiarity(&tuning.scorer, &known.encode(&engine)?, &validation, recipe.verdict.unfamiliar_share)?;
     tuning.set_thresholds(&validation)?.into_iter().for_each(terminal::warn);
 
-    let Tuning { manifest, scorer: Scorer { head, ngrams, familiarity, .. }, .. } = tuning;
+    let Tuning { manifest, scorer: Scorer { head, ngrams, familiarity, subject, .. }, .. } = tuning;
     let seen = SeenTexts::new(data.train.iter().map(|example| TextKey::of(&example.text)));
     let tokeniser = &trained.description.tokeniser;
-    let bundle = Bundle { manifest, tokeniser, encoder, head, ngrams, familiarity, seen };
-    Ok(Exported { bytes: bundle.to_bytes()?, changed, wide_layers: wide.len() })
+    let bundle = Bundle { manifest, tokeniser, encoder, head, ngrams, familiarity, subject, seen };
+    Ok(Exported {
+        bytes: bundle.to_bytes()?,
+        changed,
+        wide_layers: wide.len(),
+        unseen_ordinary: ordinary.held_out,
+    })
 }
 
 fn evenly_spread(examples: &[Example], most: usize) -> Vec<Example> {

@@ -39,8 +39,6 @@ pub struct Data {
     pub drop_short: bool,
     pub cap: usize,
     pub background: usize,
-    #[serde(default)]
-    pub ordinary: bool,
     pub balance: Balance,
     pub translators: Vec<String>,
     #[serde(default)]
@@ -143,6 +141,9 @@ pub struct Verdict {
     pub calibrate: bool,
     pub threshold: Threshold,
     pub unfamiliar_share: f64,
+    /// Absent in a checkpoint from before there was such a test.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub subject_test: Option<bool>,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]

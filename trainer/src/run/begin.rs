@@ -38,11 +38,8 @@ pub(super) fn begin_or_resume(request: Request, device: &Device) -> Result<(Plan
 fn resume(request: &Request) -> Result<(Plan, Pretrained)> {
     let (plan, pretrained) = Checkpoint::of(request.folder).load_start()?;
     let mut recipe = request.recipe.clone();
-    if plan.data.ordinary.is_none() {
-        // The run began under other defaults, and its command must still resume it.
-        recipe.data.ordinary = false;
-        recipe.verdict.unfamiliar_share = plan.recipe.verdict.unfamiliar_share;
-    }
+    // A run that began before this setting existed goes on without it.
+    recipe.verdict.subject_test = plan.recipe.verdict.subject_test.and(recipe.verdict.subject_test);
     let same = [
         (plan.recipe == recipe, "recipe"),
         (plan.seed == request.seed, "seed"),
@@ -78,7 +75,10 @@ fn begin(request: Request, device: &Device) -> Result<(Plan, Pretrained)> {
     std::fs::create_dir_all(checkpoint.folder())
         .with_context(|| format!("cannot create {}", folder.display()))?;
     let journal = checkpoint.folder().join("translations.jsonl");
-    let data = corpus.dataset(&recipe, seed, teachers, device, &journal)?;
+    let mut data = corpus.dataset(&recipe, seed, teachers, device, &journal)?;
+    if let Some(teachers) = teachers {
+        teachers.teach(&mut data, &recipe, seed)?;
+    }
     let pretrained = start::fit_vocabulary(encoder, &recipe, &data)?;
     let plan = Plan { recipe, seed, corpus_digest: corpus_digest(corpus, teachers)?, data };
 

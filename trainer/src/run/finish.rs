@@ -70,10 +70,9 @@ pub(super) fn finish(
 ) -> Result<()> {
     let (exported, classifier) =
         write_bundle(&folder.join("model.claimsift"), plan, pretrained, state, device)?;
-    let scores = BundleScores::measure(&classifier, &plan.data)?;
+    let scores = BundleScores::measure(&classifier, &plan.data.validation, &exported.unseen_ordinary)?;
     let facts = [
-        ("training_texts", json!(plan.data.train.len() - plan.data.learned_ordinary())),
-        ("ordinary_posts", json!(plan.data.learned_ordinary())),
+        ("training_texts", json!(plan.data.train.len())),
         ("validation_texts", json!(plan.data.validation.len())),
         ("seed", json!(plan.seed)),
         ("device", json!(if device.is_cuda() { "cuda" } else { "cpu" })),

@@ -32,13 +32,9 @@ pub fn train(request: Request, device: &Device, energy: &EnergyArgs) -> Result<(
     let meter = Meter::start(energy);
     let (plan, pretrained) = begin_or_resume(request, device)?;
     let data = &plan.data;
-    let ordinary = match data.learned_ordinary() {
-        0 => String::new(),
-        count => format!(", with {count} built-in ordinary posts"),
-    };
     terminal::tell(format!(
-        "{} training and {} validation texts{ordinary}, on {}; the benign label is {:?}",
-        data.train.len() - data.learned_ordinary(),
+        "{} training and {} validation texts, on {}; the benign label is {:?}",
+        data.train.len(),
         data.validation.len(),
         if device.is_cuda() { "CUDA" } else { "the CPU" },
         data.labels[data.benign]

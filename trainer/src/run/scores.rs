@@ -4,7 +4,7 @@ use anyhow::Result;
 use claimsift_core::bundle::Manifest;
 use claimsift_core::{Classifier, Decision, Rules, Verdict};
 
-use crate::data::{Dataset, Example};
+use crate::data::Example;
 use crate::metrics::{Confusion, Judged};
 use crate::terminal;
 
@@ -15,12 +15,12 @@ pub(super) struct BundleScores<'a> {
     model: &'a Manifest,
     pub validation: Vec<Judged>,
     confusion: Confusion,
-    /// For the built-in posts that were kept out of training.
+    /// For the built-in posts that were kept back.
     ordinary: Vec<Verdict>,
 }
 
 impl<'a> BundleScores<'a> {
-    pub fn measure(classifier: &'a Classifier, data: &Dataset) -> Result<Self> {
+    pub fn measure(classifier: &'a Classifier, validation: &[Example], ordinary: &[Example]) -> Result<Self> {
         let label = |examples: &[Example]| {
             classifier.label(&Vec::from_iter(examples.iter().map(Example::post)), &Rules::default())
         };
@@ -29,11 +29,11 @@ impl<'a> BundleScores<'a> {
             truth: example.label,
             verdict,
         };
-        let validation: Vec<_> = data.validation.iter().zip(label(&data.validation)?).map(judged).collect();
+        let validation: Vec<_> = validation.iter().zip(label(validation)?).map(judged).collect();
         let model = classifier.manifest();
         let pairs = validation.iter().map(|text| Ok((text.truth, model.label_id(&text.verdict.label)?)));
         let confusion = Confusion::new(model.labels.len(), pairs.collect::<Result<Vec<_>>>()?);
-        Ok(Self { model, validation, confusion, ordinary: label(data.held_out_ordinary())? })
+        Ok(Self { model, validation, confusion, ordinary: label(ordinary)? })
     }
 
     pub fn tell(&self) {
@@ -45,22 +45,19 @@ impl<'a> BundleScores<'a> {
             confusion.headline(self.model.benign).f1,
             confusion.weighted().f1
         ));
-        if ordinary.is_empty() {
-            return;
-        }
         let [flagged, reviewed] = [Decision::Flag, Decision::Review].map(|decision| {
             ordinary.iter().filter(|verdict| verdict.decision == decision).count() as f64
                 / ordinary.len() as f64
         });
         terminal::tell(format!(
-            "the bundle on {} ordinary posts that it has not seen: {:.1}% flagged, {:.1}% sent to review",
+            "the bundle on {} built-in harmless posts: {:.1}% flagged, {:.1}% sent to review",
             ordinary.len(),
             100.0 * flagged,
             100.0 * reviewed
         ));
         if flagged > SAFE_SHARE {
             terminal::warn(
-                "this model flags many harmless posts; train it with --set data.ordinary=true, and with your site's own posts as --background",
+                "this model is unfit for posts on other subjects; see verdict.subject_test and --background in the manual",
             );
         }
     }

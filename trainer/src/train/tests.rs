@@ -102,7 +102,6 @@ fn gradients(batch: usize) -> Vec<Vec<f32>> {
     let train = (0..64).map(example).collect();
     let data = Dataset {
         added: 0,
-        ordinary: None,
         labels: vec!["no".into(), "yes".into()],
         benign: 0,
         extra_classes: 3,

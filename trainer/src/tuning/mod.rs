@@ -8,21 +8,25 @@ mod encoded;
 mod manifest;
 mod minimise;
 mod ngrams;
+mod subject;
 mod thresholds;
 
 use anyhow::Result;
+use claimsift_core::backend::Engine;
 use claimsift_core::bundle::{LabelId, Manifest, StoredHead};
+use claimsift_core::embedder::Embedder;
 use claimsift_core::scoring::{Familiarity, Scorer};
 use claimsift_core::text::ngrams::NgramModel;
 use claimsift_core::verdict::Judge;
 use claimsift_core::{Reading, Rules, Threshold, Verdict};
 use rayon::prelude::*;
 
+use crate::data::OrdinaryPosts;
 use crate::pretrained::Pretrained;
-use crate::recipe::Recipe;
 use crate::train::checkpoint::Plan;
 pub use baselines::{Baseline, baselines};
 pub use encoded::{CleanedTexts, EncodedText};
+use subject::SubjectFit;
 use thresholds::LanguageCounts;
 
 /// A model but for its encoder.
@@ -30,7 +34,7 @@ pub struct Tuning<'a> {
     pub manifest: Manifest,
     /// Every text is familiar to it until it is given a [`Familiarity`].
     pub scorer: Scorer,
-    recipe: &'a Recipe,
+    plan: &'a Plan,
     /// The n-gram model's, which a bundle keeps in the calibration's bias.
     intercepts: Vec<f32>,
 }
@@ -50,13 +54,14 @@ impl<'a> Tuning<'a> {
             ngrams,
             calibration: manifest.calibration.clone(),
             familiarity,
+            subject: None,
             benign: data.benign,
         };
-        Self { manifest, scorer, recipe, intercepts }
+        Self { manifest, scorer, plan, intercepts }
     }
 
     pub fn calibrate(&mut self, validation: &[EncodedText]) -> Result<()> {
-        calibration::calibrate(&mut self.scorer, self.recipe, &self.intercepts, validation)?;
+        calibration::calibrate(&mut self.scorer, &self.plan.recipe, &self.intercepts, validation)?;
         self.manifest.calibration = self.scorer.calibration.clone();
         Ok(())
     }
@@ -69,8 +74,28 @@ impl<'a> Tuning<'a> {
         let lowest = Rules { threshold: Some(Threshold::new(0.0)?), ..Rules::default() };
         let is_suspect = validation.iter().map(|text| text.example.label != self.manifest.benign);
         let verdicts: Vec<_> = self.judge(&readings, &lowest).zip(is_suspect).collect();
-        self.manifest.thresholds = thresholds::fit(&verdicts, self.recipe.verdict.threshold);
+        self.manifest.thresholds = thresholds::fit(&verdicts, self.plan.recipe.verdict.threshold);
         Ok(languages.warnings().collect())
+    }
+
+    /// Adds the subject test, after calibration and before any other test of familiarity.
+    pub fn keep_to_subject(
+        &mut self,
+        ordinary: &OrdinaryPosts,
+        validation: &[EncodedText],
+        (embedder, engine): (&Embedder, &impl Engine),
+    ) -> Result<()> {
+        let (posts, languages) =
+            (ordinary.languages.concat(), Vec::from_iter(ordinary.languages.iter().map(Vec::len)));
+        let readings = self.read(&CleanedTexts::new(embedder, &posts).encode(engine)?)?;
+        let fit = SubjectFit::new(&self.plan.recipe, &self.plan.data, &posts);
+        // The test's cuts and the thresholds each depend a little on the other.
+        for _ in 0..2 {
+            self.set_thresholds(validation)?;
+            let verdicts: Vec<_> = self.judge(&readings, &Rules::default()).collect();
+            self.scorer.subject = Some(fit.test(&verdicts, &languages));
+        }
+        Ok(())
     }
 
     pub fn labels(&self, texts: &[EncodedText]) -> Result<Vec<LabelId>> {
