@@ -33,8 +33,7 @@ test("results and corrections are announced", async ({ desk, page }) => {
 });
 
 test("each decision has its own words and shape, not only a colour", async ({ desk, page }) => {
-  await desk.label([POSTS[0], POSTS[0].toUpperCase(), "ok", "https://example.org/a"]);
-  await desk.mark(POSTS[0], "y");
+  await desk.label([POSTS[0], "ok", "https://example.org/a"]);
   await page.getByRole("slider").press("Home");
   await expect(desk.row("ok")).toHaveAttribute("data-decision", "review");
   const looks = [];

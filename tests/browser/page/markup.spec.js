@@ -52,6 +52,8 @@ test("a correction's link must be http or https", async ({ desk, page }) => {
       [POSTS[0], "misinfo", "data:text/html,x"],
     ]),
   );
-  await expect(dialog).toContainText("its link must start with http:// or https://");
+  await expect(dialog).toContainText(
+    'line 2: the link "data:text/html,x" must start with http:// or https://',
+  );
   await expect(dialog).toContainText("None yet");
 });
