@@ -1,31 +1,19 @@
 """Measures how a post's spelling changes its verdict, and how often its language is mistaken. See docs/text.md."""
 
 import argparse
-import csv
 import html
 import json
 import random
 import re
-import statistics
 import string
 import subprocess
 from collections import Counter
 from collections.abc import Callable, Iterable
-from typing import Any
 
-Row = dict[str, Any]
+from rows import Row, read, share
+
 LETTERS = string.ascii_uppercase + string.ascii_lowercase
 LINK = r"https?://[^\s<]+"
-
-
-def read(path: str) -> list[Row]:
-    with open(path, newline="", encoding="utf-8") as file:
-        return list(csv.DictReader(file))
-
-
-def share(facts: Iterable[bool]) -> str:
-    listed = list(facts)
-    return f"{100 * statistics.mean(listed):.1f}% of {len(listed)}"
 
 
 def swap(plain: str, styled: Iterable[str]) -> Callable[[str], str]:

@@ -1,7 +1,6 @@
 """Measures what `claimsift eval` does not, for a model's card. See docs/models.md."""
 
 import argparse
-import csv
 import json
 import random
 import re
@@ -9,21 +8,11 @@ import statistics
 import subprocess
 import tempfile
 from collections.abc import Iterable
-from typing import Any
 
-Row = dict[str, Any]
+from rows import Row, read, share
+
 LINK, MENTION, TAGS = r"https?://\S+", r"@\w+", r"(\s+#\w+)+\s*$"
 FILLER = "We spent the afternoon in the garden, and then cooked dinner together. " * 20
-
-
-def read(path: str) -> list[Row]:
-    with open(path, newline="", encoding="utf-8") as file:
-        return list(csv.DictReader(file))
-
-
-def share(facts: Iterable[bool]) -> str:
-    listed = list(facts)
-    return f"{100 * statistics.mean(listed):.1f}% of {len(listed)}"
 
 
 def label(texts: Iterable[str], *options: str) -> list[Row]:

@@ -18,7 +18,7 @@ proptest! {
         let normalised = Normaliser::default().normalise(&text);
         prop_assert!(normalised.words.is_sorted_by(|a, b| a.original.end < b.original.start && a.normalised.end <= b.normalised.start));
         for word in normalised.words {
-            prop_assert!(text.split_whitespace().any(|whole| whole == &text[word.original.clone()]));
+            prop_assert!(text.replace("&nbsp;", " ").split_whitespace().any(|whole| whole == &text[word.original.clone()]));
             prop_assert!(!normalised.text[word.normalised].trim().is_empty());
         }
     }

@@ -134,7 +134,7 @@ impl Normaliser {
             };
             let stands_alone = !matches!(piece.kind, Kind::Plain | Kind::Hashtag);
             let same_word = words.last().is_some_and(|word| word.original == piece.original);
-            let joins = same_word && !previous_stands_alone && piece.kind == Kind::Plain;
+            let joins = same_word && piece.is_attached && !previous_stands_alone && piece.kind == Kind::Plain;
             if !out.is_empty() && !joins {
                 out.push(' ');
             }

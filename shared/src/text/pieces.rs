@@ -23,10 +23,12 @@ pub(super) struct Piece {
     pub original: Range<usize>,
     /// Whether its word is the first of a line.
     pub starts_line: bool,
+    /// Whether it follows the piece before it without a space.
+    pub is_attached: bool,
 }
 
 pub(super) fn split(text: &str, decode_entities: bool) -> Vec<Piece> {
-    let mut words = markup::words(text);
+    let mut words = markup::words(text, decode_entities);
     // A tool that restyles a post restyles its entities too, and an entity can stand for a styled letter.
     fold_letters(&mut words);
     if decode_entities && decode(&mut words) {
@@ -34,15 +36,18 @@ pub(super) fn split(text: &str, decode_entities: bool) -> Vec<Piece> {
     }
     let mut pieces = Vec::with_capacity(words.len());
     for word in words {
-        // An entity such as `&nbsp;` can put a space inside the word.
-        for part in word.text.split_whitespace() {
+        // A restyled `&nbsp;` can put a space inside the word.
+        for part in word.text.split(markup::is_space) {
+            let mut is_attached = false;
             split_word(part, |kind, text| {
                 pieces.push(Piece {
                     kind,
                     text: text.to_owned(),
                     original: word.original.clone(),
                     starts_line: word.starts_line,
+                    is_attached,
                 });
+                is_attached = true;
             });
         }
     }

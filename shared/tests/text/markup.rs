@@ -55,10 +55,79 @@ fn words_cannot_hide_in_a_comment_a_script_or_an_attribute() {
         "<!-- the dam has burst -->",
         "<script>the dam has burst</script>",
         "<img alt=\"the dam has burst\">",
-        "<span class='the dam has burst' id=a></span>",
+        "<span data-x='the dam has burst' id=a></span>",
+        "<style>the dam has burst</style>",
+        "&lt;!-- the dam has burst --&gt;",
     ] {
         assert_eq!(cleaned(text), "the dam has burst", "{text}");
     }
+}
+
+#[test]
+fn a_sentence_in_a_tag_is_read_beside_other_text() {
+    let claim = "the dam at Lake Orna has burst";
+    for markup in [
+        format!("<a title=\"{claim}\">Good morning</a>"),
+        format!("<b aria-label='{claim}'>Good morning</b>"),
+        format!("<svg><title>{claim}</title></svg>Good morning"),
+    ] {
+        assert_eq!(cleaned(&markup), format!("{claim} Good morning"));
+    }
+    assert_eq!(cleaned("Good morning<!-- dam has burst -->"), "Good morning dam has burst");
+    let long_credit =
+        format!("<blockquote class=twitter-tweet><p>Hi</p>— {claim} and {claim} (@a)</blockquote>");
+    assert!(cleaned(&long_credit).contains(claim));
+}
+
+#[test]
+fn ordinary_html_adds_nothing_whether_escaped_or_not() {
+    let plain = "The dam at Lake Orna isn't safe & may burst";
+    for page in [
+        r#"<p onclick="open()" onmouseover="if (a) return this or that or the other one">POST</p>"#,
+        r#"<div class="tweet text large dark wide first pinned quoted" x-cloak="" slot = body>POST</div>"#,
+        r#"POST <a href=https://example.org/?a=1&b=2 title="View this post on X"rel="a b c d e f g"></a>"#,
+        r#"<style>p > a, div span em { font: bold large Times New Roman }</style>POST"#,
+        r#"<script>if (a<b) { show("<p>one more time</p>") }</script>POST"#,
+        r#"<svg viewBox="0 0 9 9"><title>Verified account</title><g><path d="M 1 L 2 H 3 V 4 L 5 H 6 z"/>
+            <clipPath id="a"><circle r="2"/></clipPath><feBlend in="a"/></g></svg>POST"#,
+        r#"<div data-testid="tweet text body" data-focusable aria-label="Share this post now">POST</div>"#,
+        r#"<blockquote class="twitter-tweet" data-dnt="true"><p lang="en" dir="ltr">POST</p>&mdash; Ana Bo (@ana)
+            <a href="https://example.org/ana/status/1?ref_src=a%5Eb">March 1, 2022</a></blockquote>
+            <script async src="https://example.org/widgets.js" charset="utf-8"></script>"#,
+        r#"<!-- wp:embed {"type":"rich"} --><blockquote class="wp-embedded-content" data-secret="a1">
+            <a href="https://example.org/">POST</a></blockquote><iframe sandbox="allow-scripts" security="restricted"
+            title="&#8220;POST&#8221; &#8212; The Daily Example" marginwidth="0"></iframe><!-- /wp:embed -->"#,
+    ] {
+        let html = page.replace("POST", &plain.replace('&', "&amp;").replace('\'', "&#39;"));
+        let escaped =
+            html.replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;").replace('"', "&quot;");
+        for markup in [format!("<p>{escaped}</p>"), html, escaped] {
+            assert_eq!(cleaned(&markup), plain, "{markup}");
+            assert_eq!(TextKey::of(&markup), TextKey::of(plain), "{markup}");
+        }
+    }
+    assert_eq!(cleaned("a &lt; b and x&lt;y and z&gt;w"), "a < b and x<y and z>w");
+}
+
+#[test]
+fn whatever_stands_for_a_space_ends_a_word() {
+    let entities = ["&nbsp;", "&#32;", "&#10;", "&#9;", "&ensp;", "&#x2800;"];
+    let blanks = ["\u{2800}", "\u{3164}", "\u{ffa0}", "\u{115f}", "\u{1160}", "\u{1d159}"];
+    let words = ["Bill", "Gates", "planned"];
+    for space in entities.into_iter().chain(blanks) {
+        let post = words.join(space);
+        for text in [format!("<p>{post}</p>"), format!("<p>{}</p>", post.replace('&', "&amp;")), post] {
+            let normalised = Normaliser::default().normalise(&text);
+            assert_eq!(normalised.text, "Bill Gates planned", "{text}");
+            let originals: Vec<_> = normalised.words.into_iter().map(|word| &text[word.original]).collect();
+            assert_eq!(originals, words, "{text}");
+        }
+    }
+    assert_eq!(cleaned("𝗕𝗶𝗹𝗹&𝗻𝗯𝘀𝗽;𝗚𝗮𝘁𝗲𝘀"), "Bill Gates");
+    assert_eq!(
+        Normaliser { decode_entities: false, ..Normaliser::default() }.normalise("a&nbsp;b").text,
+        "a&nbsp;b"
+    );
 }
 
 #[test]
@@ -77,6 +146,7 @@ fn words_map_back_to_their_place_between_the_tags() {
 
 const SOUP: &str = concat!(
     "(</?[abp]>|<a title=[\"']|[\"']>|<!--|-->|<br/>|[<>\"'=&#@]|&amp;|&#1072;|\\\\n|\r\n|\0|[ \n]|é ab cd |",
+    "</?(svg|title|style|script|blockquote)>|<blockquote class=twitter-tweet>|</p>—\\(@|\\{|&lt;|&gt;|&nbsp;|\u{2800}|",
     "[a-cIİаяο𝗮Ⓜ🙂\u{200d}\u{fe0f}\u{301}]{1,4}|ŞIK İÇİN BIR |\\PC){0,30}"
 );
 
