@@ -22,6 +22,13 @@ def label(texts: Iterable[str], *options: str) -> list[Row]:
     return [json.loads(line) for line in output.split("\n") if line]
 
 
+def label_corrected(texts: list[str], marks: list[Row]) -> list[Row]:
+    with tempfile.NamedTemporaryFile("w", suffix=".json") as file:
+        json.dump([{key: row[key] for key in ("text", "label")} for row in marks], file)
+        file.flush()
+        return label(texts, "--corrections", file.name)
+
+
 def shortcuts(texts: list[str]) -> None:
     plain = label(texts)
     changes = {
@@ -86,12 +93,7 @@ def corrections(rows: list[Row], everyday: list[str], draws: int = 5) -> None:
         given = [row for event in events for row in random.sample(event, 16)]
         rest = [row for event in events for row in event if row not in given]
         texts = [row["text"] for row in rest]
-        with tempfile.NamedTemporaryFile("w", suffix=".json") as file:
-            json.dump(
-                [{key: row[key] for key in ("text", "label")} for row in given], file
-            )
-            file.flush()
-            after = label(texts + everyday, "--corrections", file.name)
+        after = label_corrected(texts + everyday, given)
         others = after[len(rest) :]
         alarms = statistics.mean(r["label"] == "misinfo" for r in others)
         found.append((*scores(rest, label(texts)), *scores(rest, after), alarms))
@@ -100,18 +102,32 @@ def corrections(rows: list[Row], everyday: list[str], draws: int = 5) -> None:
         print(f"{name}: {statistics.mean(values):.3f} ± {statistics.stdev(values):.3f}")
 
 
+def one_sided(claims: list[str], everyday: list[str]) -> None:
+    for count in (0, 100, 1000, 10000):
+        marks = [{"text": c, "label": "misinfo"} for c in random.sample(claims, count)]
+        results = label_corrected(everyday, marks) if marks else label(everyday)
+        flagged = share(result["decision"] == "flag" for result in results)
+        citing = share("correction" in result for result in results)
+        print(f"{count} corrections: flagged {flagged}, citing one {citing}")
+
+
 parser = argparse.ArgumentParser(description=__doc__)
-parser.add_argument("measure", choices=["shortcuts", "flagged", "corrections"])
+parser.add_argument(
+    "measure", choices=["shortcuts", "flagged", "corrections", "one-sided"]
+)
 parser.add_argument("files", nargs="+", help="CSV files with a text column")
 parser.add_argument("--model", default="tweets")
 parser.add_argument("--program", default="target/release/claimsift")
 parser.add_argument("--events", nargs="+", help="corrections: the events left out")
-parser.add_argument("--everyday", help="corrections: a file of unrelated texts")
+parser.add_argument("--everyday", help="corrections, one-sided: unrelated texts")
 args = parser.parse_args()
 random.seed(0)
 table = [row for path in args.files for row in read(path)]
 if args.measure == "corrections":
     corrections(table, [row["text"] for row in read(args.everyday)])
+elif args.measure == "one-sided":
+    everyday = [row["text"] for row in read(args.everyday)]
+    one_sided([row["claim"] for row in table], everyday)
 else:
     measure = shortcuts if args.measure == "shortcuts" else flagged_texts
     measure([row["text"] for row in table])

@@ -1,9 +1,10 @@
-//! How long a model takes to learn 1,000 corrections that it has already read: `teaching_time MODEL FILE`.
+//! How long a model takes to learn a file of corrections that it has already read: `teaching_time MODEL FILE`.
 
 use std::time::Instant;
 
 use anyhow::{Result, anyhow, bail};
 use claimsift::files::{LabelledFile, Row};
+use claimsift_core::verdict::MAX_CORRECTIONS;
 use claimsift_core::{Correction, Corrections, Post};
 
 fn main() -> Result<()> {
@@ -18,11 +19,14 @@ fn main() -> Result<()> {
         note: None,
         link: None,
     };
-    let corrections: Vec<_> = table.rows.into_iter().take(1000).map(correction).collect();
+    let corrections: Vec<_> = table.rows.into_iter().take(MAX_CORRECTIONS).map(correction).collect();
     let posts: Vec<Post> = corrections.iter().map(|correction| correction.text.as_str().into()).collect();
     let readings = classifier.read(&posts)?;
-    let (count, began) = (readings.len(), Instant::now());
-    Corrections::fit(corrections.into_iter().zip(readings).collect(), classifier.manifest())?;
-    println!("{count} corrections in {:.0?}", began.elapsed());
+    let examples: Vec<_> = corrections.into_iter().zip(readings).collect();
+    for count in [8, 4, 2, 1].map(|parts| examples.len() / parts) {
+        let (part, began) = (examples[..count].to_vec(), Instant::now());
+        Corrections::fit(part, classifier.manifest())?;
+        println!("{count} corrections in {:.0?}", began.elapsed());
+    }
     Ok(())
 }

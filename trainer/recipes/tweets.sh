@@ -6,11 +6,11 @@ data=${1:?give the folder that holds mide22/, war/ and everyday/}
 recipes=$(dirname "$0")
 
 run() {
-  "${CLAIMSIFT:-claimsift}" "$@" --background "$data/everyday/train.csv" --resume
+  "${CLAIMSIFT:-claimsift}" "$@" --background "$data/everyday/train.csv" --set verdict.subject_test=false --resume
 }
 
 mide22=(--train "$data/mide22/en_train.csv" --train "$data/mide22/tr_train.csv" --extra-column verdict)
-# Given five times, the rumours are as common here as in MiDe22, so that one threshold can serve both.
+# Given five times, the rumours are as common in training as those of MiDe22, so that one threshold can serve both.
 war=()
 for _ in 1 2 3 4 5; do war+=(--train "misinfo=$data/war/misinfo_train.csv"); done
 war+=(--train "nonmisinfo=$data/war/nonmisinfo_train.csv")
