@@ -34,6 +34,7 @@ impl Cleaned {
 #[derive(Debug, Clone)]
 pub struct Embedded<'a> {
     pub text: &'a str,
+    pub context: &'a str,
     pub vectors: Vectors,
 }
 
@@ -81,13 +82,13 @@ impl Embedder {
             sequences.extend(own);
         }
         let mut encoded = engine.encode(&sequences).await?.into_iter();
-        let join = |texts: Vec<&'a str>| {
+        let join = |(texts, &(_, context)): (Vec<&'a str>, &Segments<'a>)| {
             texts
                 .into_iter()
                 .zip(encoded.by_ref())
-                .map(|(text, vectors)| Embedded { text, vectors })
+                .map(|(text, vectors)| Embedded { text, context, vectors })
                 .collect()
         };
-        Ok(stretches.into_iter().map(join).collect())
+        Ok(stretches.into_iter().zip(texts).map(join).collect())
     }
 }

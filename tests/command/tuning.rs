@@ -56,6 +56,37 @@ fn a_model_whose_benign_texts_are_narrow_leaves_other_subjects_alone() {
 }
 
 #[test]
+fn a_context_can_put_a_post_on_subject() {
+    let scratch = Scratch::new();
+    let rows = ["misinfo", "nonmisinfo"].into_iter().flat_map(|label| {
+        let posts = toy_texts(label)
+            .into_iter()
+            .zip(["Everyone should read this", "Please look at this today"].into_iter().cycle());
+        posts
+            .map(move |(context, text)| serde_json::json!({"text": text, "context": context, "label": label}))
+    });
+    scratch.write("posts.json", serde_json::to_vec(&Vec::from_iter(rows)).unwrap());
+    train(
+        &scratch,
+        &["--train", "posts.json", "--context-column", "context", "--set", "verdict.subject_test=true"],
+    );
+    let context = &toy_texts("misinfo")[0];
+    let results = scratch
+        .run(&[
+            "label",
+            "-m",
+            MODEL,
+            "-f",
+            "jsonl",
+            "--context",
+            context,
+            "Share with your family before the weekend",
+        ])
+        .json();
+    assert_eq!(results[0]["label"], "misinfo");
+}
+
+#[test]
 fn thresholds_are_set_on_the_windows_that_labelling_reads() {
     let (scratch, filler) =
         (Scratch::new(), "We had a lovely walk in the park this morning before lunch. ".repeat(15));

@@ -4,6 +4,7 @@ use std::borrow::Cow;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
+use claimsift_core::bundle::Bundle;
 use claimsift_core::{Classifier, Prevalence, Rules, Threshold};
 
 static BUILT_IN: [(&str, &[u8]); 2] = [
@@ -23,6 +24,12 @@ pub fn bytes(model: &str) -> Result<Cow<'static, [u8]>> {
 
 pub fn load(model: &str) -> Result<Classifier> {
     Classifier::from_bytes(&bytes(model)?).with_context(|| model.to_owned())
+}
+
+/// Without its subject test, which would replace the answers that a student is to learn.
+pub fn load_teacher(model: &str) -> Result<Classifier> {
+    let load = |bytes: &[u8]| Classifier::new(Bundle { subject: None, ..Bundle::parse(bytes)? });
+    load(&bytes(model)?).with_context(|| model.to_owned())
 }
 
 /// Which model to use, and how to adjust it.

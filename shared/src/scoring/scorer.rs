@@ -64,14 +64,13 @@ impl Scorer {
     fn score(&self, window: &Embedded) -> Result<WindowScore> {
         let mut logits = self.logits(window)?;
         let is_far = self.familiarity.distance(&window.vectors) > self.familiarity.limit;
-        // A bare link has no words to test, and is scored on its context.
-        let Some(subject) = self.subject.as_ref().filter(|_| !window.text.is_empty()) else {
+        let Some(subject) = &self.subject else {
             return Ok(WindowScore {
                 logits,
                 standing: if is_far { Standing::Unfamiliar } else { Standing::Familiar },
             });
         };
-        let margin = subject.margin(window.text);
+        let margin = subject.margin(&SubjectTest::buckets(window.text, window.context));
         let ceiling = OFF_SUBJECT_ODDS - (subject.off_below - margin).min(MAX_FALL);
         let excess = suspicion(&logits, self.benign) - ceiling;
         let standing = if margin < subject.off_below && excess > 0.0 {

@@ -15,6 +15,7 @@ const MAX_GRAMS: usize = 1000;
 pub(crate) struct Signature {
     pub key: TextKey,
     pub denials: u64,
+    pub key_without_denials: TextKey,
     /// In the order of their buckets. A text too short to make a claim has none, and resembles only its copies.
     pub grams: Vec<Gram>,
     /// Of all the grams.
@@ -52,6 +53,7 @@ impl Signature {
         Self {
             key: text.key,
             denials: text.denials,
+            key_without_denials: text.key_without_denials,
             weight: grams.iter().map(|gram| gram.weight()).sum(),
             grams,
             meaning: meaning.iter().map(|value| (value / meaning_step).round() as i8).collect(),

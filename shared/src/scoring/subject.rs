@@ -15,12 +15,13 @@ pub struct SubjectTest {
 }
 
 impl SubjectTest {
-    /// The log-odds that a normalised text is one of the training texts, and no ordinary post.
-    pub fn margin(&self, text: &str) -> f32 {
-        self.margin_of(&buckets(text))
+    /// Of a normalised text and its context, since either can name the subject.
+    pub fn buckets(text: &str, context: &str) -> Vec<u32> {
+        buckets(&format!("{text} {context}"))
     }
 
-    pub fn margin_of(&self, buckets: &[u32]) -> f32 {
+    /// The log-odds that a text is one of the training texts, and no ordinary post.
+    pub fn margin(&self, buckets: &[u32]) -> f32 {
         self.ngrams.logits(buckets)[1] + self.intercept
     }
 }

@@ -60,6 +60,10 @@ pub(super) fn in_words(folded: &str) -> u64 {
     places.fold(if contracted { NOT } else { 0 }, |bits, place| bits | 1 << place)
 }
 
+pub(super) fn is_denial(folded_word: &str) -> bool {
+    DENIALS.contains(&folded_word)
+}
+
 /// As [`in_words`], for a hashtag's name, where words are run together: `NotTrue`, `fakenews`.
 pub(super) fn in_hashtag(name: &str) -> u64 {
     let mut spaced = String::new();

@@ -51,6 +51,7 @@ pub fn denials(original: &str) -> u64 {
 pub(super) struct Identity {
     pub key: TextKey,
     pub denials: u64,
+    pub key_without_denials: TextKey,
 }
 
 impl Identity {
@@ -63,11 +64,16 @@ impl Identity {
         let pieces = without_retweet_mark(pieces);
         let trailing_from = pieces::trailing_from(pieces);
         let mut said = String::with_capacity(original.len());
-        let (mut denials, mut trailing_denials) = (0, 0);
+        let (mut denials, mut trailing_denials, mut has_compound_denial) = (0, 0, false);
         for (index, Piece { kind, text, .. }) in pieces.iter().enumerate() {
             match kind {
                 Kind::Link | Kind::Mention => {}
-                Kind::Hashtag if index >= trailing_from => trailing_denials |= denial::in_hashtag(&text[1..]),
+                Kind::Hashtag if index >= trailing_from => {
+                    let found = denial::in_hashtag(&text[1..]);
+                    trailing_denials |= found;
+                    // `#MoonHoax` says more than `#hoax`, and is as likely to back a rumour as to deny it.
+                    has_compound_denial |= found != 0 && !denial::is_denial(&fold_case(&text[1..]));
+                }
                 Kind::Hashtag => {
                     denials |= denial::in_hashtag(&text[1..]);
                     push_words(&mut said, &fold_case(text));
@@ -86,7 +92,11 @@ impl Identity {
             true => xxh3_64_with_seed(said.as_bytes(), WORDS_SEED),
             false => xxh3_64_with_seed(original.trim().as_bytes(), ORIGINAL_SEED),
         };
-        Self { key: TextKey(hash), denials: denials | trailing_denials }
+        let rest = said
+            .split_inclusive(' ')
+            .filter(|word| has_compound_denial || !denial::is_denial(word.trim_end()));
+        let key_without_denials = TextKey(xxh3_64_with_seed(String::from_iter(rest).as_bytes(), WORDS_SEED));
+        Self { key: TextKey(hash), denials: denials | trailing_denials, key_without_denials }
     }
 }
 

@@ -109,6 +109,8 @@ pub struct Normalised {
     pub key: TextKey,
     /// The original's [`denials`](super::denials), whatever the settings.
     pub denials: u64,
+    /// Equal for texts that differ in nothing but words of denial.
+    pub key_without_denials: TextKey,
 }
 
 impl Normaliser {
@@ -120,7 +122,7 @@ impl Normaliser {
 
     pub fn normalise(&self, text: &str) -> Normalised {
         let mut pieces = pieces::split(text, self.decode_entities);
-        let Identity { key, denials } =
+        let Identity { key, denials, key_without_denials } =
             if self.decode_entities { Identity::of_pieces(text, &pieces) } else { Identity::of(text) };
         shouting::to_sentence_case(&mut pieces);
         let trailing_from = pieces::trailing_from(&pieces);
@@ -155,7 +157,7 @@ impl Normaliser {
         let plain = pieces.iter().filter(|piece| piece.kind == Kind::Plain);
         let prose = plain.map(|piece| piece.text.as_str()).collect::<Vec<_>>().join(" ");
         let substance = self.substance(&pieces, trailing_from);
-        Normalised { text: out, words, prose, substance, key, denials }
+        Normalised { text: out, words, prose, substance, key, denials, key_without_denials }
     }
 
     /// A piece's optional placeholder prefix and its body, or nothing if it is dropped.

@@ -30,9 +30,9 @@ struct Ruling {
 }
 
 impl Ruling {
-    fn without_flag(self) -> Self {
+    fn without_flag(self, reason: Reason) -> Self {
         match self.decision {
-            Decision::Flag => Self { decision: Decision::Review, reasons: vec![Reason::Uncertain], ..self },
+            Decision::Flag => Self { decision: Decision::Review, reasons: vec![reason], ..self },
             _ => self,
         }
     }
@@ -45,7 +45,9 @@ impl Judge<'_> {
         if let Some(bearing) = self.rules.corrections.bearing(reading) {
             let corrected = match &bearing {
                 Bearing::Copy(example) => Some(self.marked(example.label, ruling.reasons.clone())),
-                Bearing::Denial(_) => Some(self.denied(reading)),
+                // "No joke" and "don't take it" have words of denial too, so they do not undo the model's own flag.
+                Bearing::Denial { is_bare: false, .. } if self.model_flags(reading) => None,
+                Bearing::Denial { .. } => Some(self.denied(reading)),
                 Bearing::Similar(influence) => self.influenced(reading, influence, &ruling),
             };
             if let Some(corrected) = corrected {
@@ -65,6 +67,12 @@ impl Judge<'_> {
             correction,
             spans: None,
         }
+    }
+
+    /// Under the model's own cuts, so that a caller's threshold changes no score.
+    fn model_flags(&self, reading: &Reading) -> bool {
+        let rules = &Rules { threshold: None, ..self.rules.clone() };
+        Judge { rules, model: self.model }.rule_on_windows(reading, None).decision == Decision::Flag
     }
 
     /// The gravest ruling on any window, so that an unfamiliar one cannot hide another's flag.
@@ -98,7 +106,9 @@ impl Judge<'_> {
                 }
                 ruling
             }
-            _ if standing == Standing::Marginal => self.cut(softmax(&logits), doubts).without_flag(),
+            _ if standing == Standing::Marginal => {
+                self.cut(softmax(&logits), doubts).without_flag(Reason::Unfamiliar)
+            }
             _ => self.cut(softmax(&logits), doubts),
         }
     }
@@ -143,14 +153,15 @@ impl Judge<'_> {
     fn cut(&self, probabilities: Vec<f32>, mut reasons: Vec<Reason>) -> Ruling {
         let Manifest { benign, thresholds, .. } = *self.model;
         let score = 1.0 - probabilities[benign];
+        let own_label = choose_label(&probabilities, benign, thresholds.label);
         let (label, flag, review) = match self.rules.threshold.map(|threshold| threshold.get()) {
             Some(cut) if score >= cut => (likeliest(&probabilities, |label| label != benign), cut, cut),
             Some(cut) => (benign, cut, cut),
-            None => {
-                (choose_label(&probabilities, benign, thresholds.label), thresholds.flag, thresholds.review)
-            }
+            None => (own_label, thresholds.flag, thresholds.review),
         };
-        let is_sure = label != benign && score >= flag;
+        // Among many labels the benign one can be the likeliest at a high score. The model flags no such text,
+        // and so nor does a threshold that is as high as its own.
+        let is_sure = label != benign && score >= flag && (own_label != benign || flag < thresholds.flag);
         let decision = if is_sure && reasons.is_empty() {
             Decision::Flag
         } else if label != benign || score >= review {
@@ -181,7 +192,13 @@ impl Judge<'_> {
     fn influenced(&self, reading: &Reading, influence: &Influence, before: &Ruling) -> Option<Ruling> {
         let mut ruling = self.rule_on_windows(reading, Some(influence));
         if influence.may_be_disputed && before.decision != Decision::Flag {
-            ruling = ruling.without_flag();
+            ruling = ruling.without_flag(Reason::Uncertain);
+        }
+        // The benign text that it resembles may be its debunk.
+        if (before.decision, ruling.decision, self.rules.threshold) == (Decision::Flag, Decision::Pass, None)
+        {
+            ruling.decision = Decision::Review;
+            ruling.reasons.push(Reason::Uncertain);
         }
         (influence.is_about_nearest || (ruling.score - before.score).abs() >= NOTICEABLE).then_some(ruling)
     }

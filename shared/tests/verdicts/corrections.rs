@@ -68,6 +68,40 @@ fn a_note_appears_only_on_a_post_about_its_text() {
 }
 
 #[test]
+fn a_harmless_post_about_a_rumours_place_stays_benign() {
+    for text in [
+        "We had lunch by the dam at Lake Orna",
+        "The dam at Lake Orna is beautiful",
+        "Fishing at Lake Orna dam this weekend",
+    ] {
+        let verdict = judge_by(&TWEETS, &noted(ORNA), text);
+        assert!(verdict.label == "nonmisinfo" && !has_note(&verdict), "{text}: {verdict:?}");
+    }
+}
+
+#[test]
+fn confirming_a_rumour_takes_no_flag_from_a_variant_that_backs_it() {
+    let rules = noted(CHIPS);
+    for text in [format!("{CHIPS}. Do not take it!"), format!("{CHIPS} #CovidHoax")] {
+        assert_eq!(judge_by(&TWEETS, &rules, &text).decision, Decision::Flag, "{text}");
+    }
+}
+
+#[test]
+fn a_benign_text_in_nearly_the_same_words_does_not_get_a_flagged_rumour_passed() {
+    for benign in [
+        "Doctors rebut the lie that Bill Gates planned the pandemic so he can sell vaccines with microchips",
+        "Bill Gates planned for the pandemic so that he could donate vaccines with microchips in them",
+    ] {
+        assert!(
+            judge_by(&TWEETS, &corrected(&TWEETS, &[(benign, "nonmisinfo")]), CHIPS).decision
+                >= Decision::Review,
+            "{benign}"
+        );
+    }
+}
+
+#[test]
 fn marking_a_debunk_benign_leaves_its_rumour_alone() {
     let before = judge(&TWEETS, CHIPS);
     assert_eq!(before.decision, Decision::Flag);

@@ -86,8 +86,8 @@ fn with_a_subject_test_a_text_passes_off_subject_and_keeps_its_label_at_the_edge
     let ngrams = NgramModel { rarity: vec![1; BUCKETS], weights: vec![0; BUCKETS], scales: vec![1.0] };
     for (margin, limit, label, decision, reasons) in [
         (-1.0, f32::MAX, "nonmisinfo", Decision::Pass, vec![Reason::Unfamiliar]),
-        (0.5, f32::MAX, "misinfo", Decision::Review, vec![Reason::Uncertain]),
-        (2.0, 0.0, "misinfo", Decision::Review, vec![Reason::Uncertain]),
+        (0.5, f32::MAX, "misinfo", Decision::Review, vec![Reason::Unfamiliar]),
+        (2.0, 0.0, "misinfo", Decision::Review, vec![Reason::Unfamiliar]),
         (2.0, f32::MAX, "misinfo", Decision::Flag, vec![]),
     ] {
         let subject =
@@ -98,8 +98,7 @@ fn with_a_subject_test_a_text_passes_off_subject_and_keeps_its_label_at_the_edge
         let verdict = judge(&model, CLAIM);
         assert_eq!((&*verdict.label, verdict.decision, verdict.reasons), (label, decision, reasons));
         assert_eq!(verdict.score < 0.05, margin < 0.0);
-        let rules =
-            corrected(&model, &[("Somebody is hiding the secret cure from you, share this now", "misinfo")]);
+        let rules = corrected(&model, &[("They are hiding the secret cure from you", "misinfo")]);
         assert_eq!(judge_by(&model, &rules, CLAIM).label, "misinfo");
     }
 }

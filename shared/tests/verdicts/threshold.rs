@@ -1,5 +1,7 @@
 //! A caller's threshold replaces all of the model's cuts.
 
+use claimsift_core::bundle::{Calibration, Dense, Label, Thresholds};
+use claimsift_core::model::{Activation, HeadStep};
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 
@@ -27,6 +29,31 @@ fn no_threshold_flags_a_text_that_the_model_cannot_vouch_for() {
     {
         assert_eq!(judge_by(&with_limit(0.0), &lowest, text).decision, decision, "{text}");
     }
+}
+
+#[test]
+fn among_many_labels_raising_the_models_own_cut_adds_no_flag() {
+    let mut model = tiny().manifest().clone();
+    model.labels.push(Label { name: "satire".into(), ..model.labels[0].clone() });
+    model.thresholds = Thresholds { label: None, flag: 0.5, review: 0.3 };
+    let mut bundle = Bundle::parse(TINY).unwrap();
+    // Every text gets 0.3, 0.4 and 0.3, of which the second is benign.
+    model.calibration = Calibration {
+        network: 0.0,
+        ngrams: 0.0,
+        bias: [0.3f32, 0.4, 0.3].map(f32::ln).into(),
+        prevalence: 0.5,
+    };
+    let widen = Dense { weights: vec![0.0; 6], bias: vec![0.0; 3] };
+    bundle.head.steps.push(HeadStep::Linear(widen, Activation::None));
+    let model = Classifier::new(Bundle { manifest: model, ..bundle }).unwrap();
+
+    let decision = |cut| judge_by(&model, &with_threshold(&Rules::default(), cut), CLAIM).decision;
+    assert_eq!(judge(&model, CLAIM).decision, Decision::Review);
+    assert_eq!(
+        [0.45, 0.5, 0.55, 0.65].map(decision),
+        [Decision::Flag, Decision::Review, Decision::Review, Decision::Pass]
+    );
 }
 
 #[test]

@@ -32,7 +32,7 @@ pub struct Args {
 pub fn run(mut args: Args) -> Result<()> {
     let routes = args.unlabelled.iter().map(|argument| route(argument, &args.teacher));
     let routes = routes.collect::<Result<Vec<_>>>()?;
-    let load = |name: String| crate::models::load(&name).map(|model| (name, model));
+    let load = |name: String| crate::models::load_teacher(&name).map(|model| (name, model));
     let models: Vec<_> = args.teacher.into_iter().map(load).collect::<Result<_>>()?;
     // Of one teacher, or of any.
     let reads_context = |teacher: Option<usize>| {

@@ -58,6 +58,7 @@ pub fn run(args: Args) -> Result<()> {
         ),
         ("linear layers", format!("{}, of which {wide} are kept wide", bundle.encoder.linears().count())),
         ("n-gram term", if bundle.ngrams.has_weights() { "yes" } else { "no" }.into()),
+        ("subject test", if bundle.subject.is_some() { "yes" } else { "no" }.into()),
         ("trained on", format!("{} distinct texts", bundle.seen.count())),
         ("tested in", tested_languages.join(", ")),
         ("prevalence", format!("{:.3}", calibration.prevalence)),

@@ -36,12 +36,12 @@ pub(super) fn begin_or_resume(request: Request, device: &Device) -> Result<(Plan
 }
 
 fn resume(request: &Request) -> Result<(Plan, Pretrained)> {
-    let (plan, pretrained) = Checkpoint::of(request.folder).load_start()?;
-    let mut recipe = request.recipe.clone();
-    // A run that began before this setting existed goes on without it.
-    recipe.verdict.subject_test = plan.recipe.verdict.subject_test.and(recipe.verdict.subject_test);
+    let (mut plan, pretrained) = Checkpoint::of(request.folder).load_start()?;
+    // A run that began before this setting existed takes it from the request: it has no part in training.
+    plan.recipe.verdict.subject_test =
+        plan.recipe.verdict.subject_test.or(request.recipe.verdict.subject_test);
     let same = [
-        (plan.recipe == recipe, "recipe"),
+        (plan.recipe == request.recipe, "recipe"),
         (plan.seed == request.seed, "seed"),
         (plan.corpus_digest == corpus_digest(request.corpus, request.teachers)?, "set of rows"),
     ];

@@ -8,8 +8,9 @@ use crate::data::Example;
 use crate::metrics::{Confusion, Judged};
 use crate::terminal;
 
-/// A model that flags more of the ordinary posts than this is unfit for a general feed.
-const SAFE_SHARE: f64 = 0.02;
+/// A model that flags, or sends to review, more of the ordinary posts than this is unfit for a general feed.
+const SAFE_FLAGGED: f64 = 0.01;
+const SAFE_REVIEWED: f64 = 0.05;
 
 pub(super) struct BundleScores<'a> {
     model: &'a Manifest,
@@ -55,7 +56,7 @@ impl<'a> BundleScores<'a> {
             100.0 * flagged,
             100.0 * reviewed
         ));
-        if flagged > SAFE_SHARE {
+        if flagged > SAFE_FLAGGED || reviewed > SAFE_REVIEWED {
             terminal::warn(
                 "this model is unfit for posts on other subjects; see verdict.subject_test and --background in the manual",
             );

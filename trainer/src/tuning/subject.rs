@@ -6,7 +6,7 @@ use claimsift_core::scoring::SubjectTest;
 use claimsift_core::{Decision, Verdict};
 use rayon::prelude::*;
 
-use super::ngrams::{self, text_buckets};
+use super::ngrams;
 use crate::data::{Dataset, Example};
 use crate::recipe::Recipe;
 
@@ -31,7 +31,11 @@ impl SubjectFit {
         let own = data.labelled();
         let examples: Vec<_> =
             ordinary.iter().map(with_label(0)).chain(own.iter().map(with_label(1))).collect();
-        let texts = text_buckets(recipe, &examples);
+        let clean = |text: &str| recipe.text.normalise(text).text;
+        let buckets = |Example { text, context, .. }: &Example| {
+            SubjectTest::buckets(&clean(text), &clean(context.as_deref().unwrap_or_default()))
+        };
+        let texts: Vec<_> = examples.par_iter().map(buckets).collect();
         // By key, so that a text's copies are left out with it.
         let folds: Vec<_> = examples.par_iter().map(|example| example.key().bits() % FOLDS).collect();
         let fit_without = |fold: u64| {
@@ -43,7 +47,7 @@ impl SubjectFit {
         };
         // The last leaves nothing out.
         let mut tests: Vec<_> = (0..=FOLDS).into_par_iter().map(fit_without).collect();
-        let margin = |row: usize| tests[folds[row] as usize].margin_of(&texts[row]);
+        let margin = |row: usize| tests[folds[row] as usize].margin(&texts[row]);
         let suspect = (0..own.len()).filter(|&row| own[row].label != data.benign);
         Self {
             suspect: suspect.map(|row| margin(ordinary.len() + row)).collect(),

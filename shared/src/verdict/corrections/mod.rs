@@ -12,7 +12,7 @@ use std::collections::hash_map::Entry;
 
 pub use correction::Correction;
 use index::Index;
-use overlap::{Overlap, has_key_words};
+use overlap::{Overlap, has_every_word, lack_of_key_word};
 
 use crate::bundle::{LabelId, Manifest};
 use crate::scoring::signature::Signature;
@@ -30,6 +30,8 @@ const FEW: f32 = 100.0;
 const RELATED: f32 = 0.3;
 /// The least cosine at which a restatement with a denial is surely of that rumour.
 const DENIED: f32 = 0.4;
+/// The most of its strength that a correction loses for a text that lacks one of its key words.
+const KEY_WORD_LOSS: f32 = 0.75;
 /// The lead, in logits, that a corrected text's label is fitted to have.
 const LEAD: f32 = 8.5;
 /// Bounds what two alike texts with different labels do to their neighbours.
@@ -57,8 +59,11 @@ pub(super) struct Example {
 /// What the corrections have to say about a text.
 pub(super) enum Bearing<'a> {
     Copy(&'a Example),
-    /// It restates a correction that is not benign, and adds a denial.
-    Denial(&'a Example),
+    /// It restates a correction that is not benign, and adds a denial. A bare one adds nothing else.
+    Denial {
+        rumour: &'a Example,
+        is_bare: bool,
+    },
     Similar(Influence<'a>),
 }
 
@@ -81,7 +86,7 @@ impl Bearing<'_> {
                 Correction { note: None, link: None, ..nearest.correction.clone() }
             }
             Self::Copy(example)
-            | Self::Denial(example)
+            | Self::Denial { rumour: example, .. }
             | Self::Similar(Influence { nearest: example, .. }) => example.correction.clone(),
         }
     }
@@ -93,6 +98,8 @@ struct Neighbour {
     overlap: Overlap,
     /// The share of the correction's boost that the text gets. Those of one text add up to 1 at most.
     strength: f32,
+    /// Whether the text is about the correction's.
+    is_about: bool,
     /// Whether it may well say the opposite of the text.
     is_opposed: bool,
 }
@@ -166,8 +173,17 @@ impl Corrections {
             // A harmless text that quotes another may be its debunk, in words that no list of denials has.
             let is_opposed = (differs_in_denial && (overlap.cosine >= RELATED || overlap.restates()))
                 || (example.is_benign && overlap.is_quoted_by_correction());
-            let strength = ((overlap.likeness() - self.reach) / (1.0 - self.reach)).max(0.0);
-            Neighbour { place, overlap, strength: if is_opposed { 0.0 } else { strength }, is_opposed }
+            let beyond_reach =
+                |likeness: f32| ((likeness.min(1.0) - self.reach) / (1.0 - self.reach)).max(0.0);
+            let (strength, is_about) = match beyond_reach(overlap.discounted) {
+                _ if is_opposed => (0.0, false),
+                0.0 if !overlap.is_close() => (0.0, false),
+                strength => match lack_of_key_word(text, &example.reading.signature) {
+                    0.0 if overlap.is_close() => (strength.max(beyond_reach(overlap.cosine)), true),
+                    lack => (strength * (1.0 - KEY_WORD_LOSS * lack), false),
+                },
+            };
+            Neighbour { place, overlap, strength, is_about, is_opposed }
         };
         let is_other = |place: &usize| self.examples[*place].reading.signature.key != text.key;
         let mut neighbours: Vec<_> =
@@ -186,15 +202,24 @@ impl Corrections {
             return Some(Bearing::Copy(&self.examples[place]));
         }
         let neighbours = self.neighbours(&reading.signature);
-        if let Some(copy) = neighbours.iter().find(|found| !found.is_opposed && found.overlap.is_near_copy())
-        {
+        let is_copy = |found: &&Neighbour| {
+            let Example { is_benign, reading: corrected, .. } = &self.examples[found.place];
+            // One word in place of another can turn a harmless text into a rumour.
+            !found.is_opposed
+                && found.overlap.is_near_copy()
+                && (!is_benign || has_every_word(&reading.signature, &corrected.signature))
+        };
+        if let Some(copy) = neighbours.iter().find(is_copy) {
             return Some(Bearing::Copy(&self.examples[copy.place]));
         }
         let may_be_disputed =
             |found: &Neighbour| found.overlap.adds_denial && !self.examples[found.place].is_benign;
         let closest = neighbours.first()?;
         if may_be_disputed(closest) && closest.overlap.restates() && closest.overlap.cosine >= DENIED {
-            return Some(Bearing::Denial(&self.examples[closest.place]));
+            let rumour = &self.examples[closest.place];
+            let is_bare =
+                rumour.reading.signature.key_without_denials == reading.signature.key_without_denials;
+            return Some(Bearing::Denial { rumour, is_bare });
         }
         let felt = neighbours.iter().filter(|found| found.strength > 0.0);
         let nearest = felt.rev().max_by(|a, b| a.strength.total_cmp(&b.strength))?;
@@ -203,8 +228,7 @@ impl Corrections {
         Some(Bearing::Similar(Influence {
             shift,
             nearest: &self.examples[nearest.place],
-            is_about_nearest: nearest.overlap.is_close()
-                && has_key_words(&reading.signature, &self.examples[nearest.place].reading.signature),
+            is_about_nearest: nearest.is_about,
             is_beside_a_rumour: nearest.overlap.cosine >= RELATED && !self.examples[nearest.place].is_benign,
             may_be_disputed: may_be_disputed(nearest),
         }))

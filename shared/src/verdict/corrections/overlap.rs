@@ -13,8 +13,10 @@ const RESTATED: f32 = 0.8;
 /// A post is close to a correction from this cosine, if it also holds this share of the correction's weight.
 const CLOSE: f32 = 0.45;
 const CLOSE_SHARE: f32 = 0.7;
-/// A word with this share of a text's weight is one that the text cannot do without.
+/// A word with this share of a text's weight is a key word, and with twice that one that it cannot do without.
 const KEY_WORD: f32 = 0.15;
+/// A word that weighs less is too common to change what a text says.
+const SLIGHT_WORD: f32 = 0.3;
 /// One shared word proves nothing, however rare. The others must weigh this much.
 const BESIDE_HEAVIEST_WORD: f32 = 1.0;
 /// Added to each text's weight, since short texts have a high cosine by chance.
@@ -29,7 +31,7 @@ pub(super) struct Overlap {
     of_post: f32,
     of_correction: f32,
     /// A cosine with what chance explains taken out.
-    discounted: f32,
+    pub discounted: f32,
     pub adds_denial: bool,
     pub drops_denial: bool,
 }
@@ -80,22 +82,27 @@ impl Overlap {
     pub fn is_close(&self) -> bool {
         self.cosine >= CLOSE && (self.of_correction >= CLOSE_SHARE || self.discounted >= CLOSE)
     }
-
-    /// From 0 to 1.
-    pub fn likeness(&self) -> f32 {
-        if self.is_close() { self.cosine.max(self.discounted) } else { self.discounted }.min(1.0)
-    }
 }
 
-/// Whether `post` has most of each key word of `correction`. One that names another lake does not.
-pub(super) fn has_key_words(post: &Signature, correction: &Signature) -> bool {
+/// 0 if `post` has each key word of `correction`, and up to 1 by how much the one that it lacks matters, as when it
+/// names another lake.
+pub(super) fn lack_of_key_word(post: &Signature, correction: &Signature) -> f32 {
+    let share = heaviest_missing_word(post, correction) / correction.weight.max(1e-6);
+    (share / KEY_WORD - 1.0).clamp(0.0, 1.0)
+}
+
+/// Whether `post` lacks nothing of `correction` but the likes of "the" and "is".
+pub(super) fn has_every_word(post: &Signature, correction: &Signature) -> bool {
+    heaviest_missing_word(post, correction) < SLIGHT_WORD
+}
+
+/// The weight of the heaviest word of `correction` that `post` has less than half of.
+fn heaviest_missing_word(post: &Signature, correction: &Signature) -> f32 {
     let (mut whole, mut shared) = ([0.0f32; 256], [0.0f32; 256]);
     correction.grams.iter().for_each(|gram| whole[usize::from(gram.word)] += gram.weight());
     shared_grams(correction, post).for_each(|gram| shared[usize::from(gram.word)] += gram.weight());
-    whole
-        .into_iter()
-        .zip(shared)
-        .all(|(whole, shared)| whole < KEY_WORD * correction.weight || 2.0 * shared >= whole)
+    let missing = whole.into_iter().zip(shared).filter(|(whole, shared)| 2.0 * shared < *whole);
+    missing.map(|(whole, _)| whole).fold(0.0, f32::max)
 }
 
 /// The grams of `text` that `other` has too.
