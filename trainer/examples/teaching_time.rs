@@ -26,7 +26,7 @@ fn main() -> Result<()> {
     for count in [8, 4, 2, 1].map(|parts| examples.len() / parts) {
         let (part, began) = (examples[..count].to_vec(), Instant::now());
         Corrections::fit(part, classifier.manifest())?;
-        println!("{count} corrections in {:.0?}", began.elapsed());
+        println!("{count} corrections in {:.2?}", began.elapsed());
     }
     Ok(())
 }

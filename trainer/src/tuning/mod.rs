@@ -92,8 +92,9 @@ impl<'a> Tuning<'a> {
         // The test's cuts and the thresholds each depend a little on the other.
         for _ in 0..2 {
             self.set_thresholds(validation)?;
-            let verdicts: Vec<_> = self.judge(&readings, &Rules::default()).collect();
-            self.scorer.subject = Some(fit.test(&verdicts, &languages));
+            let decisions: Vec<_> =
+                self.judge(&readings, &Rules::default()).map(|verdict| verdict.decision).collect();
+            self.scorer.subject = Some(fit.test(&decisions, &languages));
         }
         Ok(())
     }

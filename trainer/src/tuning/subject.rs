@@ -2,8 +2,8 @@
 //!
 //! Real feeds pass the test three to five times as often as the built-in posts do, which these shares allow for.
 
+use claimsift_core::Decision;
 use claimsift_core::scoring::SubjectTest;
-use claimsift_core::{Decision, Verdict};
 use rayon::prelude::*;
 
 use super::ngrams;
@@ -13,9 +13,13 @@ use crate::recipe::Recipe;
 /// The shares of the built-in posts that may be sent to review or flagged, and that may be flagged.
 const NOT_PASSED: f32 = 0.02;
 const FLAGGED: f32 = 0.0015;
-/// The most of the suspect texts that may be put off subject. A model for all subjects, such as one of insults,
-/// would lose far more.
-const MOST_LOST: f32 = 0.06;
+/// Suspect texts on every subject cannot be told from ordinary posts. Where it would put more than `MOST_LOST` of them
+/// off subject, the test does not try, and takes only `LOST_IN_PASSING`.
+const MOST_LOST: f32 = 0.15;
+const LOST_IN_PASSING: f32 = 0.01;
+/// The more suspect texts resemble the built-in posts, the more a real feed does too. So this many times the share
+/// that those posts call for is kept from a flag.
+const CAUTION: f32 = 1.25;
 const FOLDS: u64 = 4;
 
 pub struct SubjectFit {
@@ -56,19 +60,38 @@ impl SubjectFit {
         }
     }
 
-    /// `verdicts` are those on the ordinary posts without any test, and `languages` how many each language has.
-    pub fn test(&self, verdicts: &[Verdict], languages: &[usize]) -> SubjectTest {
+    /// `decisions` are those on the ordinary posts without any test, and `languages` how many each language has.
+    pub fn test(&self, decisions: &[Decision], languages: &[usize]) -> SubjectTest {
         let cut = |from: Decision, share: f32| {
-            let mut posts = self.ordinary.iter().zip(verdicts);
+            let mut posts = self.ordinary.iter().zip(decisions);
             let cuts = languages.iter().map(|&count| {
-                let caught = posts.by_ref().take(count).filter(|(_, verdict)| verdict.decision >= from);
+                let caught = posts.by_ref().take(count).filter(|(_, decision)| **decision >= from);
                 just_above(caught.map(|(margin, _)| *margin).collect(), (share * count as f32) as usize)
             });
             cuts.fold(f32::MIN, f32::max)
         };
-        let kept = self.suspect.len() - (MOST_LOST * self.suspect.len() as f32).ceil() as usize;
-        let off_below = cut(Decision::Review, NOT_PASSED).min(just_above(self.suspect.clone(), kept));
-        SubjectTest { off_below, sure_from: cut(Decision::Flag, FLAGGED).max(off_below), ..self.test.clone() }
+        let mut off_below = cut(Decision::Review, NOT_PASSED);
+        if self.share_below(off_below) > MOST_LOST {
+            off_below = self.cut_with_share_below(LOST_IN_PASSING);
+        }
+        let flags_from = cut(Decision::Flag, FLAGGED).max(off_below);
+        let sure_from = match self.share_below(flags_from) {
+            0.0 => flags_from,
+            share => flags_from.max(self.cut_with_share_below(CAUTION * share)),
+        };
+        SubjectTest { off_below, sure_from, ..self.test.clone() }
+    }
+
+    /// Of the suspect texts.
+    fn share_below(&self, cut: f32) -> f32 {
+        self.suspect.iter().filter(|&&margin| margin < cut).count() as f32 / self.suspect.len() as f32
+    }
+
+    fn cut_with_share_below(&self, share: f32) -> f32 {
+        just_above(
+            self.suspect.clone(),
+            ((1.0 - share).max(0.0) * self.suspect.len() as f32).round() as usize,
+        )
     }
 }
 
@@ -76,4 +99,42 @@ impl SubjectFit {
 fn just_above(mut margins: Vec<f32>, count: usize) -> f32 {
     margins.sort_by(|a, b| b.total_cmp(a));
     margins.get(count).map_or(f32::MIN, |margin| margin.next_up())
+}
+
+#[cfg(test)]
+mod tests {
+    use claimsift_core::text::ngrams::NgramModel;
+
+    use super::*;
+
+    /// The cuts for 2,000 ordinary posts with margins from 0 to 10, and 100 suspect texts with margins from `from`.
+    fn cuts(decision: Decision, from: f32) -> [f32; 2] {
+        let ngrams = NgramModel::without_weights(Vec::new());
+        let fit = SubjectFit {
+            test: SubjectTest { ngrams, intercept: 0.0, off_below: 0.0, sure_from: 0.0 },
+            suspect: (0..100).map(|step| from + step as f32 / 10.0).collect(),
+            ordinary: (0..2000).map(|step| step as f32 / 200.0).collect(),
+        };
+        let test = fit.test(&[decision; 2000], &[2000]);
+        [test.off_below, test.sure_from]
+    }
+
+    fn are_near(cuts: [f32; 2], expected: [f32; 2]) -> bool {
+        cuts.into_iter().zip(expected).all(|(cut, expected)| (cut - expected).abs() < 0.03)
+    }
+
+    #[test]
+    fn a_model_that_passes_ordinary_posts_by_itself_is_not_held_back() {
+        assert_eq!(cuts(Decision::Pass, 0.0), [f32::MIN; 2]);
+    }
+
+    #[test]
+    fn the_cuts_let_the_stated_shares_of_ordinary_posts_through() {
+        assert!(are_near(cuts(Decision::Flag, 20.0), [9.8, 9.98]));
+    }
+
+    #[test]
+    fn suspect_texts_like_ordinary_posts_keep_their_labels_and_lose_flags() {
+        assert!(are_near(cuts(Decision::Flag, 6.0), [6.0, 10.9]), "{:?}", cuts(Decision::Flag, 6.0));
+    }
 }

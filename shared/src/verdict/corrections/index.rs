@@ -4,7 +4,7 @@ use crate::scoring::signature::{Gram, Signature};
 use crate::text::ngrams::BUCKETS;
 
 /// Of the texts that have a 4-gram, only the first so many are found by it.
-const MAX_POSTINGS: usize = 200;
+const MAX_POSTINGS: usize = 64;
 const CANDIDATES: usize = 24;
 
 /// For each 4-gram, the texts that have it.
