@@ -27,7 +27,7 @@ use crate::train::checkpoint::Plan;
 pub use baselines::{Baseline, baselines};
 pub use encoded::{CleanedTexts, EncodedText};
 use subject::SubjectFit;
-use thresholds::LanguageCounts;
+use thresholds::{LanguageCounts, Outcome};
 
 /// A model but for its encoder.
 pub struct Tuning<'a> {
@@ -72,9 +72,14 @@ impl<'a> Tuning<'a> {
         let languages = LanguageCounts::new(readings.iter().map(|reading| reading.language.as_str()));
         self.manifest.tested_languages = languages.tested();
         let lowest = Rules { threshold: Some(Threshold::new(0.0)?), ..Rules::default() };
-        let is_suspect = validation.iter().map(|text| text.example.label != self.manifest.benign);
-        let verdicts: Vec<_> = self.judge(&readings, &lowest).zip(is_suspect).collect();
-        self.manifest.thresholds = thresholds::fit(&verdicts, self.plan.recipe.verdict.threshold);
+        let outcome = |((verdict, reading), text): ((_, &Reading), &EncodedText)| Outcome {
+            verdict,
+            standing: reading.most_suspect().standing,
+            is_suspect: text.example.label != self.manifest.benign,
+        };
+        let outcomes: Vec<_> =
+            self.judge(&readings, &lowest).zip(&readings).zip(validation).map(outcome).collect();
+        self.manifest.thresholds = thresholds::fit(&outcomes, self.plan.recipe.verdict.threshold);
         Ok(languages.warnings().collect())
     }
 

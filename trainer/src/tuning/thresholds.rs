@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 
 use claimsift_core::bundle::Thresholds;
+use claimsift_core::scoring::Standing;
 use claimsift_core::{Decision, Reason, Verdict};
 
 use crate::metrics::{CurvePoint, best_f1, precision_recall_curve};
@@ -16,19 +17,30 @@ const REVIEW_RECALL: f64 = 0.9;
 /// A language counts as tested with this many validation texts, or with half as many as the commonest.
 const TESTED_TEXTS: usize = 50;
 
-/// `verdicts` are under a threshold of 0, which flags every text that any threshold could. Beside each is
-/// whether its text is suspect.
-pub fn fit(verdicts: &[(Verdict, bool)], rule: Threshold) -> Thresholds {
-    let curve = |counts: fn(&Verdict) -> bool| {
-        let score = |verdict: &Verdict| if counts(verdict) { verdict.score } else { 0.0 };
-        let scored: Vec<_> =
-            verdicts.iter().map(|(verdict, is_suspect)| (score(verdict), *is_suspect)).collect();
+/// A validation text under a threshold of 0, which flags every text that any threshold could.
+pub struct Outcome {
+    pub verdict: Verdict,
+    pub standing: Standing,
+    pub is_suspect: bool,
+}
+
+impl Outcome {
+    /// Whether its label is benign under any cut that the model could have.
+    fn is_held_benign(&self) -> bool {
+        self.standing == Standing::Unfamiliar && self.verdict.reasons == [Reason::Unfamiliar]
+    }
+}
+
+pub fn fit(outcomes: &[Outcome], rule: Threshold) -> Thresholds {
+    let curve = |counts: fn(&Outcome) -> bool| {
+        let score = |outcome: &Outcome| if counts(outcome) { outcome.verdict.score } else { 0.0 };
+        let scored: Vec<_> = outcomes.iter().map(|outcome| (score(outcome), outcome.is_suspect)).collect();
         let mut curve = precision_recall_curve(&scored);
         curve.pop_if(|point| point.threshold == 0.0);
         curve
     };
-    let labels = curve(|verdict| verdict.reasons != [Reason::Unfamiliar]);
-    let flags = curve(|verdict| verdict.decision == Decision::Flag);
+    let labels = curve(|outcome| !outcome.is_held_benign());
+    let flags = curve(|outcome| outcome.verdict.decision == Decision::Flag);
 
     let label = label_cut(&labels, rule);
     let middle = label.unwrap_or(0.5);
@@ -91,6 +103,39 @@ mod tests {
     use rand::{Rng, SeedableRng};
 
     use super::*;
+
+    #[test]
+    fn a_text_that_keeps_its_label_but_cannot_be_flagged_counts_for_the_labels_cut_alone() {
+        let outcome = |score, standing, is_suspect| {
+            let (decision, reasons) = match standing {
+                Standing::Familiar => (Decision::Flag, Vec::new()),
+                _ => (Decision::Review, vec![Reason::Unfamiliar]),
+            };
+            let (id, label, language, scores) = Default::default();
+            let verdict = Verdict {
+                id,
+                label,
+                score,
+                scores,
+                decision,
+                reasons,
+                language,
+                correction: None,
+                spans: None,
+            };
+            Outcome { verdict, standing, is_suspect }
+        };
+        let cuts = |standing| {
+            let familiar = |score, is_suspect| outcome(score, Standing::Familiar, is_suspect);
+            let cuts = fit(
+                &[familiar(0.875, true), outcome(0.375, standing, true), familiar(0.125, false)],
+                Threshold::BestF1,
+            );
+            (cuts.label, cuts.flag)
+        };
+        assert_eq!(cuts(Standing::Marginal), (Some(0.25), 0.5));
+        assert_eq!(cuts(Standing::Unfamiliar), (Some(0.5), 0.5));
+    }
 
     #[test]
     fn half_the_best_f1_lies_nearer_the_ideal_cut_than_the_best_cut_of_a_sample() {
