@@ -17,7 +17,6 @@ def claims_on(topic: str) -> Callable[[Row], bool]:
 SETS: dict[str, Callable[[Row], bool]] = {
     "narrow": lambda row: row["verdict"] == "false_claim" or claims_on("Covid")(row),
     **{name: claims_on(name) for name in ("Covid", "Ukraine", "Refugees", "Misc")},
-    "all": lambda row: True,
 }
 
 

@@ -1,6 +1,6 @@
 //! Fits the test that keeps a model to its own subjects, and makes it as lenient as harmless posts allow.
 //!
-//! Real feeds pass the test three to five times as often as the built-in posts do, which these shares allow for.
+//! Real feeds pass the test up to about five times as often as the built-in posts do, which these shares allow for.
 
 use claimsift_core::Decision;
 use claimsift_core::scoring::SubjectTest;
