@@ -23,7 +23,11 @@ pub fn max_text_bytes() -> usize {
 
 #[wasm_bindgen]
 pub fn text_keys(texts: Vec<String>) -> Vec<String> {
-    texts.iter().map(|text| format!("{:016x}", TextKey::of(text).bits())).collect()
+    texts.iter().map(|text| hexadecimal(TextKey::of(text))).collect()
+}
+
+fn hexadecimal(key: TextKey) -> String {
+    format!("{:016x}", key.bits())
 }
 
 /// A core error on its way to JavaScript, where `name` says whose fault it is.
@@ -104,6 +108,12 @@ impl Model {
         Ok(to_json(
             &readings.iter().map(|reading| self.classifier.judge(reading, &self.rules)).collect::<Vec<_>>(),
         ))
+    }
+
+    /// As [`text_keys`], without cleaning the texts again.
+    pub fn reading_keys(&self, packed: &[u8]) -> Result<Vec<String>> {
+        let readings = readings::unpack(packed, self.classifier.manifest())?;
+        Ok(readings.iter().map(|reading| hexadecimal(reading.key())).collect())
     }
 
     pub fn set_threshold(&mut self, threshold: Option<f32>) -> Result<()> {

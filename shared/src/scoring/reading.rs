@@ -2,7 +2,7 @@ use serde::{Deserialize, Serialize};
 
 use super::signature::Signature;
 use crate::bundle::Manifest;
-use crate::text::Substance;
+use crate::text::{Substance, TextKey};
 use crate::{Error, Result};
 
 /// All that the model took from one text. Keeping it lets a text be judged again under other rules,
@@ -36,6 +36,10 @@ pub enum Standing {
 impl Reading {
     pub fn most_suspect(&self) -> &WindowScore {
         &self.windows[0]
+    }
+
+    pub fn key(&self) -> TextKey {
+        self.signature.key
     }
 
     /// For passing between workers that run the same build and model. It is no storage format.

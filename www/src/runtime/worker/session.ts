@@ -73,7 +73,7 @@ export class Session implements Operations {
     for (const [index, result] of explain ? results.entries() : []) {
       result.spans = await this.#explain(posts.texts[index]!, posts.contexts[index]!);
     }
-    return { results, readings, keys: text_keys(posts.texts) };
+    return { results, readings, keys: this.#model.reading_keys(readings) };
   }
 
   judge(readings: Uint8Array[]): Result[][] {
