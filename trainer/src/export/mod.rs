@@ -85,7 +85,7 @@ pub fn export(plan: &Plan, pretrained: &Pretrained, weights: &Tensors, device: &
             |_, norm| stored_norm(norm),
         )
     };
-    let damages = || forms.iter().zip(&inputs).map(|(forms, inputs)| Ok(forms.damage(inputs))).collect();
+    let damages = || forms.iter().zip(&inputs).map(|(forms, inputs)| forms.damage(inputs)).collect();
     // Among few texts, one near tie is no sign of damage.
     let limit = recipe.export.max_changed.max(1.0 / data.validation.len() as f64);
     let (wide, changed) = widen::widen(limit, damages, |wide| {
@@ -98,9 +98,10 @@ pub fn export(plan: &Plan, pretrained: &Pretrained, weights: &Tensors, device: &
     let (known, validation) = (CleanedTexts::new(&embedder, &known), validation.encode(&engine)?);
     tuning.calibrate(&validation)?;
     let ordinary = OrdinaryPosts::for_run(data);
-    if recipe.verdict.subject_test == Some(true) && ordinary.cover_the_run {
+    let wants_subject_test = recipe.verdict.subject_test == Some(true);
+    if wants_subject_test && ordinary.cover_the_run {
         tuning.keep_to_subject(&ordinary, &validation, (&embedder, &engine))?;
-    } else if recipe.verdict.subject_test == Some(true) {
+    } else if wants_subject_test {
         terminal::warn(
             "claimsift has no ordinary posts in this language, so the model may flag harmless ones on other subjects unless it learns some from --background",
         );

@@ -6,14 +6,14 @@ use anyhow::{Result, bail};
 /// `limit`, else ever more of the most damaged.
 pub fn widen(
     limit: f64,
-    damages: impl FnOnce() -> Result<Vec<f32>>,
+    damages: impl FnOnce() -> Vec<f32>,
     mut changed: impl FnMut(&[usize]) -> Result<f64>,
 ) -> Result<(Vec<usize>, f64)> {
     let mut share = changed(&[])?;
     if share <= limit {
         return Ok((Vec::new(), share));
     }
-    let damages = damages()?;
+    let damages = damages();
     let mut worst: Vec<usize> = (0..damages.len()).collect();
     worst.sort_by(|&a, &b| damages[b].total_cmp(&damages[a]));
     let mut counts = [16, 8, 4, 2, 1].map(|parts| worst.len().div_ceil(parts)).to_vec();
@@ -36,8 +36,8 @@ pub fn widen(
 mod tests {
     use super::widen;
 
-    fn damages() -> anyhow::Result<Vec<f32>> {
-        Ok((0..16).map(|layer| if [3, 11].contains(&layer) { layer as f32 } else { 0.01 }).collect())
+    fn damages() -> Vec<f32> {
+        (0..16).map(|layer| if [3, 11].contains(&layer) { layer as f32 } else { 0.01 }).collect()
     }
 
     #[test]
