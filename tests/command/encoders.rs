@@ -1,4 +1,4 @@
-//! Encoders whose tokeniser does not fit their embeddings.
+//! What differs between families of encoders, and tokenisers that do not fit their embeddings.
 
 use serde_json::{Value, json};
 
@@ -43,4 +43,18 @@ fn a_special_token_needs_no_embedding_since_no_text_gives_it() {
         .run(&["label", "-m", "run/model.claimsift", "-f", "jsonl", "--token-ids", "a zebra ran"])
         .json();
     assert!(results[0]["token_ids"][0].as_array().unwrap().iter().all(|id| id.as_u64().unwrap() < 254));
+}
+
+#[test]
+fn only_a_bundle_that_older_releases_would_misread_has_the_newer_format() {
+    let describe = |family| {
+        let scratch = Scratch::new();
+        train_with(&scratch, family, |_| ()).succeeded();
+        scratch.run(&["inspect", "run/model.claimsift"]).succeeded().stdout
+    };
+    let (distilbert, modernbert) = (describe("distilbert"), describe("modernbert"));
+    assert!(distilbert.contains("format version 2") && !distilbert.contains("design"), "{distilbert}");
+    let design =
+        "pre-norm, gated feed-forward, rotary positions, local attention (±4 tokens) in 1 of the layers";
+    assert!(modernbert.contains("format version 3") && modernbert.contains(design), "{modernbert}");
 }

@@ -134,3 +134,15 @@ fn one_recipe_trains_its_teacher_and_its_start_and_resumes_without_doing_them_ag
         .run(&["train", "--recipe", "recipes/first.toml", "--out", "circle", "--data", &fixture("")])
         .failed(1, &["in a circle"]);
 }
+
+#[test]
+fn an_encoder_without_segment_embeddings_gains_those_of_a_matcher() {
+    let (scratch, recipe, encoder) = (Scratch::new(), fixture("tiny.toml"), fixture("encoders/modernbert"));
+    let options = ["--recipe", &recipe, "--encoder", &encoder, "--out", "run", "--set", "schedule.epochs=1"];
+    scratch.write("pairs.csv", pairs());
+    scratch.run(&[&["train", "--pairs", "pairs.csv"], &options[..]].concat()).succeeded();
+    let bytes = scratch.bytes("run/model.claimsift");
+    let bundle = claimsift_core::bundle::Bundle::parse(&bytes).unwrap();
+    let rows: Vec<_> = bundle.encoder.embeddings.segments.chunks(bundle.encoder.config.width).collect();
+    assert!(bundle.matcher.is_some() && rows.len() == 5 && rows[1] != rows[2]);
+}

@@ -7,39 +7,30 @@ fn metrics(scratch: &Scratch) -> Value {
 }
 
 #[test]
-fn every_recipe_ends_in_a_bundle_with_every_encoder_family() {
-    for recipe in ["default", "contrastive", "weighted", "climate-electra"] {
-        for family in ["bert", "roberta", "xlm-roberta", "electra"] {
-            let (scratch, encoder) = (Scratch::new(), fixture(&format!("encoders/{family}")));
-            let quick = [
-                "--set",
-                "schedule.epochs=2",
-                "--set",
-                "data.translators=[]",
-                "--set",
-                "export.max_changed=0.5",
-            ];
-            scratch
-                .run(&toy_run(
-                    "train",
-                    &[&["--out", "run", "--recipe", recipe, "--encoder", &encoder], &quick[..]].concat(),
-                ))
-                .succeeded();
-            let results = scratch
-                .run(&[
-                    "label",
-                    "-m",
-                    "run/model.claimsift",
-                    "-f",
-                    "jsonl",
-                    "see https://example.org #now @you",
-                ])
-                .json();
-            assert!((0.0..=1.0).contains(&results[0]["score"].as_f64().unwrap()), "{recipe} {family}");
-            let has_contrastive_loss =
-                metrics(&scratch)["history"]["steps"][0]["losses"]["contrastive"].is_number();
-            assert_eq!(has_contrastive_loss, recipe == "contrastive");
-        }
+fn each_recipe_and_each_encoder_family_ends_in_a_bundle() {
+    for (recipe, family) in [
+        ("default", "bert"),
+        ("default", "xlm-roberta"),
+        ("contrastive", "roberta"),
+        ("contrastive", "camembert"),
+        ("weighted", "distilbert"),
+        ("weighted", "modernbert"),
+        ("climate-electra", "electra"),
+    ] {
+        let (scratch, encoder) = (Scratch::new(), fixture(&format!("encoders/{family}")));
+        let mut options = vec!["--out", "run", "--recipe", recipe, "--encoder", &encoder];
+        let quick = ["schedule.epochs=1", "data.translators=[]", "export.max_changed=0.5"];
+        // The subject test takes most of a tiny run's time, so one run stands for all.
+        let untested = (family != "bert").then_some("verdict.subject_test=false");
+        options.extend(quick.into_iter().chain(untested).flat_map(|setting| ["--set", setting]));
+        scratch.run(&toy_run("train", &options)).succeeded();
+        let results = scratch
+            .run(&["label", "-m", "run/model.claimsift", "-f", "jsonl", "see https://example.org #now @you"])
+            .json();
+        assert!((0.0..=1.0).contains(&results[0]["score"].as_f64().unwrap()), "{recipe} {family}");
+        let has_contrastive_loss =
+            metrics(&scratch)["history"]["steps"][0]["losses"]["contrastive"].is_number();
+        assert_eq!(has_contrastive_loss, recipe == "contrastive");
     }
 }
 

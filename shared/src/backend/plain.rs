@@ -18,6 +18,15 @@ impl HeadBackend for PlainHead {
         Ok(rows.map(|(row, bias)| activate(dot(row, x) + bias, activation)).collect())
     }
 
+    fn tanh(&mut self, x: Vec<f32>) -> Result<Vec<f32>> {
+        Ok(x.into_iter().map(libm::tanhf).collect())
+    }
+
+    fn relu(&mut self, x: Vec<f32>) -> Result<Vec<f32>> {
+        // Unlike `f32::max`, this keeps a NaN.
+        Ok(x.into_iter().map(|value| if value < 0.0 { 0.0 } else { value }).collect())
+    }
+
     fn norm(&mut self, x: Vec<f32>, norm: &Norm, epsilon: f32) -> Result<Vec<f32>> {
         Ok(layer_norm(&x, norm, epsilon))
     }
@@ -59,6 +68,19 @@ pub fn layer_norm(x: &[f32], norm: &Norm, epsilon: f32) -> Vec<f32> {
     let mean = x.iter().sum::<f32>() / x.len() as f32;
     let variance = x.iter().map(|value| (value - mean).powi(2)).sum::<f32>() / x.len() as f32;
     (0..x.len()).map(|i| (x[i] - mean) / (variance + epsilon).sqrt() * norm.gain[i] + norm.bias[i]).collect()
+}
+
+/// Turns each head by one row of [`Attention::turns`](crate::model::Attention::turns): forwards if `direction`
+/// is 1, and back if it is −1.
+pub fn rotate(heads: &mut [f32], turn: &[f32], direction: f32) {
+    let (cosines, sines) = turn.split_at(turn.len() / 2);
+    for head in heads.chunks_mut(turn.len()) {
+        let (first, second) = head.split_at_mut(cosines.len());
+        for ((a, b), (cosine, sine)) in first.iter_mut().zip(second).zip(cosines.iter().zip(sines)) {
+            let sine = direction * sine;
+            (*a, *b) = (*a * cosine - *b * sine, *b * cosine + *a * sine);
+        }
+    }
 }
 
 pub fn activate(x: f32, activation: Activation) -> f32 {

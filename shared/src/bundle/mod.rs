@@ -21,12 +21,12 @@ use crate::Error;
 use crate::container::Kind;
 pub use crate::container::seal;
 use crate::matching::MatcherWeights;
-use crate::model::Activation;
+use crate::model::{Activation, HeadStep, PYTORCH_NORM_EPSILON};
 use crate::scoring::{Familiarity, SubjectTest};
 use crate::text::ngrams::NgramModel;
 
-/// The newest format that this build reads, and the one it writes.
-pub const FORMAT_VERSION: u32 = 2;
+/// The newest format that this build reads.
+pub const FORMAT_VERSION: u32 = 3;
 
 const BUNDLE: Kind = Kind {
     format: "claimsift",
@@ -56,9 +56,18 @@ pub struct Bundle<'a> {
 }
 
 impl Bundle<'_> {
-    /// Version 1 hashes training texts in its own way, and has no subject test or matcher.
+    /// The oldest that can hold this bundle, so that as many releases as possible open it.
+    ///
+    /// Version 1 hashes training texts in its own way, and has no subject test or matcher. Version 3 adds designs
+    /// other than BERT's, and the steps of published heads.
     pub fn format_version(&self) -> u32 {
-        self.seen.format_version
+        let is_new = |step: &HeadStep<_, _>| match step {
+            HeadStep::Tanh | HeadStep::Relu => true,
+            HeadStep::Norm(_, epsilon) => *epsilon != PYTORCH_NORM_EPSILON,
+            HeadStep::Linear(..) | HeadStep::UnitLength | HeadStep::Dropout(_) => false,
+        };
+        let needs_third = !self.encoder.config.design.is_bert() || self.head.steps.iter().any(is_new);
+        if needs_third { 3 } else { self.seen.format_version }
     }
 }
 
@@ -72,7 +81,16 @@ struct Layout {
 #[derive(Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 enum StepLayout {
-    Linear { outputs: usize, activation: Activation },
+    Linear {
+        outputs: usize,
+        activation: Activation,
+    },
+    Tanh,
+    Relu,
+    /// With [`PYTORCH_NORM_EPSILON`].
     Norm,
+    NormWith {
+        epsilon: f32,
+    },
     UnitLength,
 }

@@ -7,7 +7,7 @@ use super::{
 use crate::Result;
 use crate::container::Reader;
 use crate::matching::{MatcherWeights, pair, tone};
-use crate::model::{Encoder, EncoderConfig, HeadStep, LinearShape};
+use crate::model::{Encoder, EncoderConfig, HeadStep, LinearShape, PYTORCH_NORM_EPSILON};
 use crate::scoring::{Familiarity, SubjectTest};
 use crate::text::Normaliser;
 use crate::text::ngrams::{BUCKETS, NgramModel};
@@ -25,7 +25,7 @@ impl<'a> Bundle<'a> {
         manifest.check().map_err(invalid)?;
         let layout: Layout = json(&file, "layout")?;
         let config = manifest.encoder;
-        Ok(Self {
+        let bundle = Self {
             tokeniser: file.text("tokeniser", MAX_TOKENISER_BYTES)?,
             encoder: Encoder::build(
                 config,
@@ -38,9 +38,13 @@ impl<'a> Bundle<'a> {
             familiarity: familiarity(&file, config.width)?,
             subject: subject(&file)?,
             matcher: matcher(&file, &manifest)?,
-            seen: SeenTexts { hashes: file.list("seen")?, format_version: file.version },
+            seen: SeenTexts::stored(file.list("seen")?, file.version),
             manifest,
-        })
+        };
+        if bundle.format_version() > file.version {
+            return Err(invalid(format!("it holds more than its format version, {}, allows", file.version)));
+        }
+        Ok(bundle)
     }
 }
 
@@ -62,7 +66,10 @@ fn embeddings(file: &Reader, config: &EncoderConfig, bits: u8) -> Result<Embeddi
     };
     Ok(Embeddings {
         words,
-        positions: file.values("positions", &[config.positions, width])?,
+        positions: match config.design.rotary {
+            Some(_) => vec![0.0; config.positions * width],
+            None => file.values("positions", &[config.positions, width])?,
+        },
         segments: file.values("segments", &[config.segments, width])?,
     })
 }
@@ -115,7 +122,15 @@ fn head(file: &Reader, layout: &[StepLayout], mut width: usize, labels: usize) -
                     activation,
                 )
             }
-            StepLayout::Norm => HeadStep::Norm(norm(file, &name, width)?),
+            StepLayout::Tanh => HeadStep::Tanh,
+            StepLayout::Relu => HeadStep::Relu,
+            StepLayout::Norm => HeadStep::Norm(norm(file, &name, width)?, PYTORCH_NORM_EPSILON),
+            StepLayout::NormWith { epsilon } => {
+                if !(epsilon > 0.0 && epsilon <= 1.0) {
+                    return Err(invalid(format!("{name} has the epsilon {epsilon}")));
+                }
+                HeadStep::Norm(norm(file, &name, width)?, epsilon)
+            }
             StepLayout::UnitLength => HeadStep::UnitLength,
         });
     }

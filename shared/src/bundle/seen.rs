@@ -4,11 +4,14 @@ use xxhash_rust::xxh3::xxh3_64;
 
 use crate::text::{Normalised, TextKey};
 
+/// The version of the bundle format since which [`TextKey`]s are hashed.
+const KEYED_VERSION: u32 = 2;
+
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct SeenTexts {
     /// Sorted.
     pub(super) hashes: Vec<u32>,
-    /// That of the bundle, which says what was hashed.
+    /// The oldest bundle format that hashes as these were hashed.
     pub(super) format_version: u32,
 }
 
@@ -17,7 +20,11 @@ impl SeenTexts {
         let mut hashes: Vec<u32> = keys.into_iter().map(|key| key.bits() as u32).collect();
         hashes.sort_unstable();
         hashes.dedup();
-        Self { hashes, format_version: super::FORMAT_VERSION }
+        Self { hashes, format_version: KEYED_VERSION }
+    }
+
+    pub(super) fn stored(hashes: Vec<u32>, file_version: u32) -> Self {
+        Self { hashes, format_version: file_version.min(KEYED_VERSION) }
     }
 
     pub fn count(&self) -> usize {

@@ -4,7 +4,7 @@ use std::convert::Infallible;
 use super::{BUNDLE, Bundle, Dense, Layout, Linear, Norm, StepLayout, Weights, WordTable, invalid};
 use crate::Result;
 use crate::container::Writer;
-use crate::model::HeadStep;
+use crate::model::{HeadStep, PYTORCH_NORM_EPSILON};
 use crate::text::ngrams::{BUCKETS, NgramModel};
 
 impl Bundle<'_> {
@@ -55,7 +55,9 @@ impl Bundle<'_> {
         let WordTable { width, bits, ref values, ref scales } = tables.words;
         file.add("words.values", &[config.vocabulary, WordTable::row_bytes(width, bits)], values);
         file.add("words.scales", &[config.vocabulary, width.div_ceil(WordTable::GROUP)], scales);
-        file.add("positions", &[config.positions, width], &tables.positions);
+        if config.design.rotary.is_none() {
+            file.add("positions", &[config.positions, width], &tables.positions);
+        }
         file.add("segments", &[config.segments, width], &tables.segments);
     }
 
@@ -68,9 +70,15 @@ impl Bundle<'_> {
                     dense(file, &name, layer);
                     StepLayout::Linear { outputs: layer.bias.len(), activation: *activation }
                 }
-                HeadStep::Norm(layer) => {
+                HeadStep::Tanh => StepLayout::Tanh,
+                HeadStep::Relu => StepLayout::Relu,
+                &HeadStep::Norm(ref layer, epsilon) => {
                     norm(file, &name, layer);
-                    StepLayout::Norm
+                    if epsilon == PYTORCH_NORM_EPSILON {
+                        StepLayout::Norm
+                    } else {
+                        StepLayout::NormWith { epsilon }
+                    }
                 }
                 HeadStep::UnitLength => StepLayout::UnitLength,
                 HeadStep::Dropout(_) => continue,

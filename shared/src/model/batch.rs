@@ -55,4 +55,9 @@ impl Batch {
     pub fn tokens(&self) -> usize {
         self.ids.len()
     }
+
+    /// The tokens of its longest sequence.
+    pub fn longest(&self) -> usize {
+        self.spans.iter().map(ExactSizeIterator::len).max().unwrap_or(0)
+    }
 }

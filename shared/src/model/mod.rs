@@ -2,10 +2,14 @@
 
 mod batch;
 mod config;
+mod design;
 mod encoder;
 mod head;
+mod parts;
 
 pub use batch::{Batch, Sequence};
 pub use config::{Activation, EncoderConfig, Pooling};
-pub use encoder::{Backend, Encoder, Layer, LinearShape, Vectors};
-pub use head::{Head, HeadBackend, HeadStep};
+pub use design::{Attention, Design, Rotary};
+pub use encoder::{Backend, Encoder, Layer, Vectors};
+pub use head::{Head, HeadBackend, HeadStep, PYTORCH_NORM_EPSILON};
+pub use parts::LinearShape;

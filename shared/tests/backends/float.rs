@@ -4,10 +4,10 @@ use candle_core::{Device, Tensor};
 use claimsift_core::Result;
 use claimsift_core::backend::Engine;
 use claimsift_core::backend::candle::{
-    Affine, FloatEncoder, Kernels, Mode, Parameter, Pass, Precision, Stage, Tables,
+    Affine, FloatEncoder, Kernels, Mode, Parameter, Pass, Precision, Stage, StockHead, Tables,
 };
 use claimsift_core::bundle::{StoredEncoder, Weights};
-use claimsift_core::model::{Batch, Sequence, Vectors};
+use claimsift_core::model::{Batch, HeadBackend, Sequence, Vectors};
 
 use crate::engines::Subject;
 
@@ -18,7 +18,10 @@ impl Engine for Float {
         let (Self(encoder, kernels), mut vectors) = (self, Vec::new());
         for batch in Batch::groups(sequences, 256).into_iter().map(Batch::pack) {
             let run = |stage| Pass::run(encoder, &batch, stage, Mode::inference(*kernels, Precision::F32));
-            let middle = run(Stage::Below(encoder.config.probe_layer() + 1))?.output;
+            let mut middle = run(Stage::Below(encoder.config.probe_layer() + 1))?.output;
+            if let Some(norm) = encoder.probe_norm() {
+                middle = StockHead { seed: None }.norm(middle, norm, encoder.config.norm_epsilon)?;
+            }
             for (pooled, span) in run(Stage::Whole)?.output.to_vec2()?.into_iter().zip(&batch.spans) {
                 vectors.push(Vectors {
                     pooled,

@@ -1,5 +1,6 @@
 //! One suite for every backend, against the plain loops of `backend::reference`.
 
+mod designs;
 mod engines;
 #[cfg(feature = "train")]
 mod float;
@@ -7,10 +8,11 @@ mod gap;
 mod generated;
 #[cfg(feature = "gpu")]
 mod gpu;
+mod stored;
 
 use claimsift_core::backend::reference;
 use claimsift_core::bundle::StoredEncoder;
-use claimsift_core::model::{EncoderConfig, Pooling, Sequence, Vectors};
+use claimsift_core::model::{Design, EncoderConfig, Pooling, Sequence, Vectors};
 use gap::Gap;
 use generated::Generator;
 
@@ -25,6 +27,7 @@ const SMALL: EncoderConfig = EncoderConfig {
     heads: 2,
     norm_epsilon: 1e-5,
     pooling: Pooling::Mean,
+    design: Design::BERT,
 };
 
 /// On both sides of every kernel's tile.
@@ -144,7 +147,11 @@ fn an_empty_list_gives_no_vectors() {
 
 #[test]
 fn score_does_not_depend_on_batch_neighbours() {
-    let (config, generator) = (sized(36, 3, 63), Generator::new(1));
+    assert_neighbours_do_not_matter(sized(36, 3, 63));
+}
+
+fn assert_neighbours_do_not_matter(config: EncoderConfig) {
+    let generator = Generator::new(1);
     let encoder = generator.encoder(config, 8, |name| name.ends_with("1.expand"));
     let sequences = generator.sequences(&config, LENGTHS);
     let reversed: Vec<Sequence> = sequences.iter().rev().cloned().collect();

@@ -14,7 +14,7 @@ use claimsift_core::backend::cpu::CpuEngine;
 use claimsift_core::backend::gpu::{GpuAdapter, GpuEngine};
 use claimsift_core::backend::{Engine, reference};
 use claimsift_core::bundle::StoredEncoder;
-use claimsift_core::model::{EncoderConfig, Pooling, Sequence};
+use claimsift_core::model::{Design, EncoderConfig, Pooling, Rotary, Sequence};
 use clap::Parser;
 use gap::Gap;
 use generated::Generator;
@@ -31,6 +31,7 @@ const MINI_LM: EncoderConfig = EncoderConfig {
     heads: 12,
     norm_epsilon: 1e-12,
     pooling: Pooling::Mean,
+    design: Design::BERT,
 };
 
 const ROBERTA_BASE: EncoderConfig = EncoderConfig {
@@ -44,10 +45,27 @@ const ROBERTA_BASE: EncoderConfig = EncoderConfig {
     ..MINI_LM
 };
 
+const MODERNBERT_BASE: EncoderConfig = EncoderConfig {
+    vocabulary: 50_368,
+    inner_width: 1152,
+    layers: 22,
+    design: Design {
+        pre_norm: true,
+        gated: true,
+        rotary: Some(Rotary {
+            global_theta: 160_000.0,
+            local_theta: 10_000.0,
+            local_reach: 64,
+            local_layers: 0b0_110_110_110_110_110_110_110,
+        }),
+    },
+    ..ROBERTA_BASE
+};
+
 /// Checks this machine's GPU against its CPU, and times both
 #[derive(Parser)]
 struct Arguments {
-    /// Time only a few texts, and leave out roberta-base: for a machine without a GPU
+    /// Time only a few texts, and leave out the base-sized models: for a machine without a GPU
     #[arg(long)]
     quick: bool,
 }
@@ -78,7 +96,9 @@ fn check_wgpu(quick: bool) -> Result<()> {
     };
     let software = if adapter.is_software() { ", a software adapter whose speed says nothing" } else { "" };
     println!("wgpu on {}{software}", adapter.name());
-    for (name, config) in [("MiniLM", MINI_LM), ("roberta-base", ROBERTA_BASE)] {
+    for (name, config) in
+        [("MiniLM", MINI_LM), ("roberta-base", ROBERTA_BASE), ("ModernBERT-base", MODERNBERT_BASE)]
+    {
         if quick && config != MINI_LM {
             println!("SKIPPED {name}: --quick");
             continue;

@@ -3,6 +3,7 @@
 use anyhow::{Context, Result};
 use claimsift_core::bundle::{Bundle, Manifest, Weights};
 use claimsift_core::matching::{ClaimIndex, INDEX_FORMAT_VERSION};
+use claimsift_core::model::Design;
 
 use crate::claim_lists;
 use crate::files::has_index_extension;
@@ -60,6 +61,21 @@ fn describe_file(size: usize, version: u32) -> String {
     format!("{:.1} MiB, format version {version}, checksum verified", size as f64 / f64::from(1 << 20))
 }
 
+/// What departs from BERT.
+fn describe_design(Design { pre_norm, gated, rotary }: Design) -> String {
+    let local = rotary.filter(|rotary| rotary.local_layers != 0).map(|rotary| {
+        let layers = rotary.local_layers.count_ones();
+        format!("local attention (±{} tokens) in {layers} of the layers", rotary.local_reach)
+    });
+    let parts = [
+        pre_norm.then_some("pre-norm"),
+        gated.then_some("gated feed-forward"),
+        rotary.map(|_| "rotary positions"),
+        local.as_deref(),
+    ];
+    parts.into_iter().flatten().collect::<Vec<_>>().join(", ")
+}
+
 fn print(lines: &[(&str, String)]) {
     for (name, value) in lines.iter().filter(|(_, value)| !value.is_empty()) {
         println!("{name:<15}{}", one_line(value));
@@ -88,6 +104,7 @@ fn show_bundle(bundle: &Bundle, size: usize, as_json: bool) -> Result<()> {
                 encoder.layers, encoder.width, template.max_tokens
             ),
         ),
+        ("design", describe_design(encoder.design)),
         (
             "vocabulary",
             format!("{} pieces in {} bits", encoder.vocabulary, bundle.encoder.embeddings.words.bits),

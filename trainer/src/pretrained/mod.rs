@@ -1,12 +1,15 @@
 //! A pretrained encoder with its tokeniser, and the changes that a recipe makes before training.
 
+mod config;
+mod family;
 mod import;
 mod shrink;
+mod tokeniser;
 
 use std::collections::BTreeMap;
 
-use anyhow::{Context, Result, anyhow, bail, ensure};
-use candle_core::{Device, Tensor};
+use anyhow::{Context, Result, anyhow, ensure};
+use candle_core::{DType, Device, Tensor};
 use claimsift_core::backend::candle::{Affine, FloatEncoder, Parameter, Tables};
 use claimsift_core::bundle::WordTable;
 use claimsift_core::model::{Encoder, EncoderConfig, Pooling};
@@ -15,6 +18,9 @@ use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
 use crate::hub::Source;
+use config::PublishedConfig;
+pub use family::Family;
+use tokeniser::{canonical, check_token_ids, template};
 
 /// All of an encoder but its weights.
 #[derive(Clone, Serialize, Deserialize)]
@@ -23,9 +29,21 @@ pub struct Description {
     pub template: Template,
     /// A `tokenizer.json` in canonical form.
     pub tokeniser: String,
+    /// Names the [`Family`]. Checkpoints of older releases lack it.
+    model_type: Option<String>,
 }
 
 impl Description {
+    /// Where none was recorded, one that computes the same.
+    pub fn family(&self) -> Result<&'static Family> {
+        Family::of(match &self.model_type {
+            Some(model_type) => model_type,
+            None if self.config.embedding_width != self.config.width => "electra",
+            None if self.template.doubled_separator => "roberta",
+            None => "bert",
+        })
+    }
+
     pub fn tokeniser(&self) -> Result<Tokeniser> {
         Ok(Tokeniser::new(&self.tokeniser, self.template.clone())?)
     }
@@ -34,7 +52,8 @@ impl Description {
 #[derive(Clone)]
 pub struct Pretrained {
     pub description: Description,
-    /// `words`, `positions`, `segments`, and `.weight` and `.bias` of each part that [`Encoder::build`] names.
+    /// `words`, `positions`, `segments`, and `.weight` and `.bias` of each part that [`Encoder::build`] names,
+    /// without those that the family lacks.
     pub tensors: BTreeMap<String, Tensor>,
 }
 
@@ -43,24 +62,21 @@ impl Pretrained {
     pub fn load(name: &str, pooling: Pooling, max_tokens: usize) -> Result<Self> {
         let load = || {
             let source = Source::new(name)?;
-            let (mut config, skipped) = import::config(&source.text("config.json")?, pooling)?;
-            let tokeniser = canonical(&source.text("tokenizer.json")?)?;
-            let mut tensors = import::tensors(source.tensors()?, config, skipped)?;
-            config.positions = config.positions.min(max_tokens);
+            let mut published = PublishedConfig::parse(&source.text("config.json")?, pooling)?;
+            published.encoder.positions = published.encoder.positions.min(max_tokens);
+            let (config, model_type) = (published.encoder, Some(published.family.model_type.to_owned()));
             ensure!(
                 config.positions >= Template::MIN_TOKENS,
                 "it reads fewer than {} tokens",
                 Template::MIN_TOKENS
             );
-            tensors.insert(
-                "positions".into(),
-                tensors["positions"].narrow(0, 0, config.positions)?.force_contiguous()?,
-            );
+            let tokeniser = canonical(&source.text("tokenizer.json")?)?;
+            let tensors = import::tensors(source.tensors()?, &published)?;
             let parsed =
                 tokenizers::from_json(&tokeniser).map_err(|error| anyhow!("tokenizer.json: {error}"))?;
             let template = template(&parsed, &config)?;
             check_token_ids(&parsed, &template, config.vocabulary)?;
-            anyhow::Ok(Self { description: Description { config, template, tokeniser }, tensors })
+            anyhow::Ok(Self { description: Description { config, template, tokeniser, model_type }, tensors })
         };
         load().with_context(|| format!("cannot use the encoder {name}"))
     }
@@ -96,7 +112,9 @@ impl Pretrained {
 
     /// Adds segment embeddings, each starting as a copy of the first.
     pub fn add_segments(&mut self, count: usize) -> Result<()> {
-        let (old, config) = (&self.tensors["segments"], &mut self.description.config);
+        let EncoderConfig { segments, embedding_width, .. } = self.description.config;
+        let (old, config) =
+            (&self.tensor("segments", &[segments, embedding_width])?, &mut self.description.config);
         let segments = Tensor::cat(&[old, &old.narrow(0, 0, 1)?.repeat((count, 1))?], 0)?;
         config.segments += count;
         config.check().map_err(|cause| anyhow!("the encoder cannot be a matcher: {cause}"))?;
@@ -125,32 +143,44 @@ impl Pretrained {
         Ok(())
     }
 
-    /// The encoder on a device. `trains` says, by name, which tensors learn.
+    /// One of [`Self::tensors`], or zeros of this shape if the family has no such tensor.
+    fn tensor(&self, name: &str, shape: &[usize]) -> Result<Tensor> {
+        if let Some(tensor) = self.tensors.get(name) {
+            return Ok(tensor.clone());
+        }
+        ensure!(!self.description.family()?.has_tensor(name), "the weights lack {name}");
+        Ok(Tensor::zeros(shape, DType::F32, &Device::Cpu)?)
+    }
+
+    /// The encoder on a device. `trains` says, by name, which of [`Self::tensors`] learn.
     pub fn encoder(&self, device: &Device, trains: impl Fn(&str) -> bool) -> Result<FloatEncoder> {
-        let parameter = |name: &str| -> Result<Parameter> {
-            let tensor = self
-                .tensors
-                .get(name)
-                .with_context(|| format!("the weights lack {name}"))?
-                .to_device(device)?;
-            Ok(if trains(name) {
+        let config = self.description.config;
+        let parameter = |name: &str, shape: &[usize]| -> Result<Parameter> {
+            let tensor = self.tensor(name, shape)?.to_device(device)?;
+            Ok(if trains(name) && self.tensors.contains_key(name) {
                 Parameter::trained(name, &tensor)?
             } else {
                 Parameter::frozen(name, &tensor)?
             })
         };
-        let affine = |name: &str| {
+        let affine = |name: &str, shape: &[usize]| {
             Ok(Affine {
-                weight: parameter(&format!("{name}.weight"))?,
-                bias: parameter(&format!("{name}.bias"))?,
+                weight: parameter(&format!("{name}.weight"), shape)?,
+                bias: parameter(&format!("{name}.bias"), &shape[..1])?,
             })
         };
+        let table = |name, rows| parameter(name, &[rows, config.embedding_width]);
         let tables = Tables {
-            words: parameter("words")?,
-            positions: parameter("positions")?,
-            segments: parameter("segments")?,
+            words: table("words", config.vocabulary)?,
+            positions: table("positions", config.positions)?,
+            segments: table("segments", config.segments)?,
         };
-        Encoder::build(self.description.config, tables, |name, _| affine(name), |name, _| affine(name))
+        Encoder::build(
+            config,
+            tables,
+            |name, shape| affine(name, &[shape.outputs, shape.inputs]),
+            |name, width| affine(name, &[width]),
+        )
     }
 }
 
@@ -159,40 +189,4 @@ pub fn parameters(encoder: &FloatEncoder) -> Vec<Parameter> {
     let Tables { words, positions, segments } = &encoder.embeddings;
     let parts = encoder.linears().chain(encoder.norms()).flat_map(|part| [&part.weight, &part.bias]);
     [words, positions, segments].into_iter().chain(parts).cloned().collect()
-}
-
-fn canonical(published: &str) -> Result<String> {
-    let mut json: Value = serde_json::from_str(published).context("tokenizer.json")?;
-    tokenizers::canonicalize_value(&mut json).context("tokenizer.json")?;
-    Ok(json.to_string())
-}
-
-/// Every id that some text could give must have an embedding, whether or not a training text gives it.
-fn check_token_ids(tokeniser: &tokenizers::Tokenizer, template: &Template, embeddings: usize) -> Result<()> {
-    // A special token that a user types is read as plain text, so only the template's are ever given.
-    let added = tokeniser.get_added_vocabulary().get_added_tokens_decoder();
-    let added = added.filter(|(id, token)| !token.special || [template.start, template.end].contains(id));
-    let ids = tokeniser.get_vocab(false).chain(added.map(|(id, token)| (token.content, id)));
-    if let Some((token, id)) = ids.max_by_key(|(_, id)| *id).filter(|(_, id)| *id as usize >= embeddings) {
-        bail!(
-            "its tokeniser gives {token:?} the id {id}, but the model has embeddings for only {embeddings} \
-             tokens; use the model's own tokenizer.json, or call resize_token_embeddings in transformers and \
-             save the model again"
-        );
-    }
-    Ok(())
-}
-
-fn template(tokeniser: &tokenizers::Tokenizer, config: &EncoderConfig) -> Result<Template> {
-    let pair = |start, end| tokeniser.token_to_id(start).zip(tokeniser.token_to_id(end));
-    let bert = pair("[CLS]", "[SEP]");
-    let (start, end) =
-        bert.or_else(|| pair("<s>", "</s>")).context("its tokeniser has neither [CLS] nor <s>")?;
-    Ok(Template {
-        start,
-        end,
-        doubled_separator: bert.is_none(),
-        second_segment: bert.is_some() && config.segments > 1,
-        max_tokens: config.positions,
-    })
 }

@@ -3,13 +3,14 @@
 use std::collections::BTreeSet;
 
 use anyhow::{Context, Result, ensure};
-use candle_core::{Device, Tensor};
+use candle_core::{DType, Device, Tensor};
+use claimsift_core::model::Rotary;
 use serde_json::Value;
 
 use super::Pretrained;
 
 impl Pretrained {
-    /// Keeps these layers, counted from 0, in this order.
+    /// Keeps these layers, counted from 0, in this order. Each attends as it did.
     pub fn keep_layers(&mut self, kept: &[usize]) -> Result<()> {
         let config = &mut self.description.config;
         ensure!(
@@ -18,6 +19,9 @@ impl Pretrained {
             config.layers
         );
         config.layers = kept.len();
+        if let Some(rotary) = &mut config.design.rotary {
+            rotary.local_layers = Rotary::layer_bits(kept.iter().map(|&layer| rotary.is_local(layer)));
+        }
         config.check().map_err(|cause| anyhow::anyhow!("encoder.layers: {cause}"))?;
         let old = self.tensors.clone();
         self.tensors.retain(|name, _| !name.starts_with("layers."));
@@ -25,6 +29,28 @@ impl Pretrained {
             let prefix = format!("layers.{from}.");
             let parts = old.iter().filter_map(|(name, tensor)| Some((name.strip_prefix(&prefix)?, tensor)));
             self.tensors.extend(parts.map(|(part, tensor)| (format!("layers.{to}.{part}"), tensor.clone())));
+        }
+        if self.description.config.design.pre_norm {
+            self.refit_attention_norms()?;
+        }
+        Ok(())
+    }
+
+    /// Of pre-norm layers, only the first has no attention norm, since it reads the embeddings' norm. So a layer that
+    /// has become the first folds its norm's gain into its weights, and one that was the first gets a plain norm.
+    fn refit_attention_norms(&mut self) -> Result<()> {
+        let config = self.description.config;
+        let (gain_of, first_qkv) =
+            (|layer| format!("layers.{layer}.attention_norm.weight"), "layers.0.qkv.weight");
+        if let Some(gain) = self.tensors.remove(&gain_of(0)) {
+            self.tensors.insert(first_qkv.into(), self.tensors[first_qkv].broadcast_mul(&gain)?);
+        }
+        for layer in 1..config.layers {
+            self.tensors.entry(gain_of(layer)).or_insert(Tensor::ones(
+                config.width,
+                DType::F32,
+                &Device::Cpu,
+            )?);
         }
         Ok(())
     }

@@ -257,7 +257,9 @@ impl<'a> Trainer<'a> {
         if name.starts_with("head.") || (name == "segments" && self.matching.is_some()) {
             return settings.head_multiplier;
         }
-        settings.layer_decay.powi(network::layer_of(name).map_or(layers, |layer| layers - 1 - layer) as i32)
+        settings
+            .layer_decay
+            .powi(network::layer_of(name, layers).map_or(layers, |layer| layers - 1 - layer) as i32)
     }
 
     fn validate(&self, history: &History, started: Instant) -> Result<EpochRecord> {

@@ -10,7 +10,7 @@ use claimsift_core::backend::candle::{
 };
 use claimsift_core::bundle::{Dense, LabelId, Norm, StoredHead};
 use claimsift_core::matching::pair::RELATIONS;
-use claimsift_core::model::{Activation, Batch, HeadStep, Sequence};
+use claimsift_core::model::{Activation, Batch, HeadStep, PYTORCH_NORM_EPSILON, Sequence};
 use rand::{Rng, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 
@@ -91,7 +91,7 @@ impl Network {
         let first_trained = config.layers.saturating_sub(recipe.encoder.trained_layers);
         // The pair model learns which words are shared through its own segment embeddings.
         let trains_segments = data.matching.is_some() && first_trained < config.layers;
-        let encoder = pretrained.encoder(device, |name| match layer_of(name) {
+        let encoder = pretrained.encoder(device, |name| match layer_of(name, config.layers) {
             Some(layer) => layer >= first_trained,
             None => recipe.encoder.train_embeddings || (trains_segments && name == "segments"),
         })?;
@@ -105,12 +105,15 @@ impl Network {
                 maker.linear("project_in", config.width, config.width, Activation::Gelu)?,
                 HeadStep::Dropout(head.projection_dropout as f32),
                 maker.linear("project_out", config.width, head.projection, Activation::None)?,
-                HeadStep::Norm(maker.affine(
-                    "project_norm",
-                    vec![1.0; head.projection],
-                    &[head.projection],
-                    vec![0.0; head.projection],
-                )?),
+                HeadStep::Norm(
+                    maker.affine(
+                        "project_norm",
+                        vec![1.0; head.projection],
+                        &[head.projection],
+                        vec![0.0; head.projection],
+                    )?,
+                    PYTORCH_NORM_EPSILON,
+                ),
                 HeadStep::UnitLength,
             ];
         }
@@ -300,7 +303,9 @@ impl Network {
                     Dense { weights: values(&layer.weight)?, bias: values(&layer.bias)? },
                     *activation,
                 ),
-                HeadStep::Norm(norm) => HeadStep::Norm(stored_norm(norm)?),
+                HeadStep::Tanh => HeadStep::Tanh,
+                HeadStep::Relu => HeadStep::Relu,
+                HeadStep::Norm(norm, epsilon) => HeadStep::Norm(stored_norm(norm)?, *epsilon),
                 HeadStep::UnitLength => HeadStep::UnitLength,
                 HeadStep::Dropout(_) => continue,
             });
@@ -313,8 +318,11 @@ impl Network {
     }
 }
 
-/// The encoder layer that a parameter belongs to.
-pub fn layer_of(name: &str) -> Option<usize> {
+/// Which of an encoder's `layers` a parameter learns with. A final norm goes with the last.
+pub fn layer_of(name: &str, layers: usize) -> Option<usize> {
+    if name.starts_with("final_norm.") {
+        return Some(layers - 1);
+    }
     name.strip_prefix("layers.")?.split('.').next()?.parse().ok()
 }
 

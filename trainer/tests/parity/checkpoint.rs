@@ -18,7 +18,9 @@ pub fn fixture(name: &str) -> PathBuf {
 }
 
 pub fn families() -> impl Iterator<Item = Checkpoint> {
-    ["bert", "roberta", "xlm-roberta", "electra"].into_iter().map(Checkpoint::family)
+    ["bert", "roberta", "xlm-roberta", "electra", "distilbert", "camembert", "modernbert"]
+        .into_iter()
+        .map(Checkpoint::family)
 }
 
 pub fn learning(kernels: Kernels) -> Mode {

@@ -41,10 +41,13 @@ fn the_stated_share_is_dropped_and_the_rest_scaled_up() {
 #[test]
 fn gradients_under_dropout_match_finite_differences() {
     const STEP: f64 = 0.01;
-    for kernels in KERNELS {
-        let (model, mode) = (Checkpoint::family("electra").model(|_| true), dropping(kernels, 0.2, 0.3, 5));
+    for (family, kernels) in
+        ["electra", "modernbert"].into_iter().flat_map(|one| KERNELS.map(|kernels| (one, kernels)))
+    {
+        let (model, mode) = (Checkpoint::family(family).model(|_| true), dropping(kernels, 0.2, 0.3, 5));
         model.learn(Stage::Whole, mode);
-        for (parameter, (name, gradient)) in model.parameters.iter().zip(model.gradients()) {
+        let trained = model.parameters.iter().filter(|parameter| parameter.is_trained());
+        for (parameter, (name, gradient)) in trained.zip(model.gradients()) {
             let length = values(&gradient).iter().map(|&value| f64::from(value).powi(2)).sum::<f64>().sqrt();
             let start = parameter.value().detach().copy().unwrap();
             let loss = |step: f64| {
@@ -53,7 +56,10 @@ fn gradients_under_dropout_match_finite_differences() {
             };
             let slope = (loss(STEP) - loss(-STEP)) / (2.0 * STEP);
             parameter.set(&start).unwrap();
-            assert!((slope / length - 1.0).abs() < 5e-3, "{kernels:?} {name}: {slope} against {length}");
+            assert!(
+                (slope / length - 1.0).abs() < 5e-3,
+                "{family} {kernels:?} {name}: {slope} against {length}"
+            );
         }
     }
 }

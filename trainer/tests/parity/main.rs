@@ -3,11 +3,14 @@
 mod adam;
 mod checkpoint;
 mod dropout;
+mod layers;
 
+use std::collections::BTreeSet;
 use std::path::Path;
 
 use candle_core::Tensor;
 use checkpoint::{Checkpoint, KERNELS, families, gap, learning, values};
+use claimsift::train::network::layer_of;
 use claimsift_core::backend::candle::{Kernels, Mode, Pass, Precision, Stage};
 use claimsift_core::text::PLACEHOLDERS;
 
@@ -51,6 +54,16 @@ fn logits_and_every_gradient_match_pytorch() {
 }
 
 #[test]
+fn exactly_the_tensors_that_pytorch_trains_are_trained() {
+    for checkpoint in families() {
+        let model = checkpoint.model(|_| true);
+        let ours: BTreeSet<&str> = model.gradients().map(|(name, _)| name).collect();
+        let is_gradient = |name: &&str| !["logits", ".rows", ".value"].iter().any(|end| name.ends_with(end));
+        assert_eq!(ours, checkpoint.expected.keys().map(String::as_str).filter(is_gradient).collect());
+    }
+}
+
+#[test]
 fn half_precision_stays_close_to_pytorch() {
     families().for_each(|checkpoint| assert_numbers_match(&checkpoint, half(), 2e-3));
 }
@@ -71,8 +84,8 @@ fn gradients_add_up_over_passes() {
 
 #[test]
 fn freezing_some_parameters_leaves_the_gradients_of_the_others() {
-    let checkpoint = Checkpoint::family("electra");
-    for kernels in KERNELS {
+    let checkpoints = ["electra", "modernbert"].map(Checkpoint::family);
+    for (checkpoint, kernels) in checkpoints.iter().flat_map(|one| KERNELS.map(|kernels| (one, kernels))) {
         for part in ["words", "positions", "norm", "bias", "0.expand.weight", "layers.1", "nothing"] {
             let model = checkpoint.model(|name| name.contains(part));
             model.learn(Stage::Whole, learning(kernels));
@@ -86,7 +99,8 @@ fn freezing_some_parameters_leaves_the_gradients_of_the_others() {
 fn resuming_from_a_cached_layer_equals_the_whole_pass() {
     for checkpoint in families() {
         for (kernels, layer) in KERNELS.into_iter().flat_map(|kernels| [0, 1, 2].map(|at| (kernels, at))) {
-            let model = checkpoint.model(|name| (layer..2).any(|at| name.contains(&format!("layers.{at}"))));
+            let layers = checkpoint.pretrained.description.config.layers;
+            let model = checkpoint.model(|name| layer_of(name, layers).is_some_and(|at| at >= layer));
             let frozen = Mode::inference(kernels, Precision::F32);
             let below = Pass::run(&model.encoder, &model.batch, Stage::Below(layer), frozen).unwrap();
             let resumed = model.learn(Stage::From(layer, values(&below.output)), learning(kernels));

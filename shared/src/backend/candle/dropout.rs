@@ -25,6 +25,9 @@ pub(super) struct Mask {
 }
 
 impl Mask {
+    /// Drops nothing.
+    pub const NONE: Self = Self { key: 0, rate: 0.0 };
+
     /// The next mask in the sequence that `seed` stands for.
     pub fn next(seed: &mut u64, rate: f32) -> Self {
         *seed = xxhash_rust::xxh3::xxh3_64(&seed.to_le_bytes());

@@ -5,6 +5,7 @@
 
 mod dropout;
 mod fused;
+mod head;
 mod optimiser;
 mod parameter;
 mod stock;
@@ -12,10 +13,9 @@ mod stock;
 use candle_core::{Tensor, Var};
 
 pub use dropout::Dropout;
-
+pub use head::StockHead;
 pub use optimiser::{Adam, AdamSettings};
 pub use parameter::Parameter;
-pub use stock::StockHead;
 
 use crate::Result;
 use crate::model::{Backend, Batch, Encoder, Head};
@@ -140,7 +140,7 @@ where
         Stage::From(layer, values) => {
             let x =
                 encoder.layers[layer..].iter().try_fold(rows(values)?, |x, layer| layer.forward(on, x))?;
-            on.pool(&x, encoder.config.pooling)
+            encoder.pool(on, &x)
         }
     }
 }

@@ -6,7 +6,10 @@ use candle_core::{D, DType, Device, Tensor};
 use super::dropout::Mask;
 use super::{Affine, Mode, Parameter, Precision, Tables};
 use crate::Result;
-use crate::model::{Activation, Backend, Batch, EncoderConfig, HeadBackend, Pooling};
+use crate::model::{Activation, Attention, Backend, Batch, EncoderConfig, Pooling};
+
+/// Added to the logit of a key that a query must not see.
+const HIDDEN: f32 = -1e30;
 
 pub(super) struct Stock<'a> {
     config: EncoderConfig,
@@ -16,7 +19,7 @@ pub(super) struct Stock<'a> {
     /// Attention alone is padded: the packed row of each padded place, and the reverse.
     pad: Tensor,
     unpad: Tensor,
-    /// `sequences × 1 × 1 × longest`: 0 for a token and very negative for padding.
+    /// `sequences × 1 × 1 × longest`: 0 for a token and [`HIDDEN`] for padding.
     key_bias: Tensor,
 }
 
@@ -25,12 +28,12 @@ impl<'a> Stock<'a> {
         if mode.learns && !device.is_cpu() {
             device.set_seed(mode.dropout.seed)?;
         }
-        let longest = batch.spans.iter().map(ExactSizeIterator::len).max().unwrap_or(0);
+        let longest = batch.longest();
         let (mut pad, mut unpad, mut key_bias) = (Vec::new(), Vec::new(), Vec::new());
         for span in &batch.spans {
             unpad.extend((pad.len() as u32..).take(span.len()));
             pad.extend((span.start..).take(longest).map(|row| row.min(span.end - 1) as u32));
-            key_bias.extend((0..longest).map(|at| if at < span.len() { 0.0 } else { -1e30f32 }));
+            key_bias.extend((0..longest).map(|at| if at < span.len() { 0.0 } else { HIDDEN }));
         }
         let key_bias = Tensor::from_vec(key_bias, (batch.spans.len(), 1, 1, longest), device)?;
         let (pad, unpad) = (Tensor::new(pad, device)?, Tensor::new(unpad, device)?);
@@ -39,6 +42,19 @@ impl<'a> Stock<'a> {
 
     fn dropout(&mut self, x: Tensor, rate: f32) -> Result<Tensor> {
         Mask::next(&mut self.mode.dropout.seed, rate).apply_to_tensor(x)
+    }
+
+    /// What is added to the logits, so that a query sees neither padding nor keys out of its reach.
+    fn logit_bias(&self, kind: Attention) -> Result<Tensor> {
+        if kind.reach.is_none() {
+            return Ok(self.key_bias.clone());
+        }
+        let longest = self.batch.longest();
+        let mut bias = vec![HIDDEN; longest * longest];
+        for (query, row) in bias.chunks_mut(longest).enumerate() {
+            row[kind.keys(query, &(0..longest))].fill(0.0);
+        }
+        Ok(self.key_bias.broadcast_add(&Tensor::from_vec(bias, (longest, longest), self.device)?)?)
     }
 }
 
@@ -64,13 +80,18 @@ impl Backend for Stock<'_> {
         linear(x, layer, activation, self.mode.precision, self.mode.learns)
     }
 
-    fn attention(&mut self, qkv: Tensor) -> Result<Tensor> {
+    fn attention(&mut self, qkv: Tensor, kind: Attention) -> Result<Tensor> {
         let (sequences, _, _, longest) = self.key_bias.dims4()?;
         let (heads, size) = (self.config.heads, self.config.head_width());
         let padded = qkv.index_select(&self.pad, 0)?.reshape((sequences, longest, 3 * heads, size))?;
         let part = |which: usize| padded.narrow(2, which * heads, heads)?.transpose(1, 2)?.contiguous();
+        let (mut queries, mut keys) = (part(0)?, part(1)?);
+        if let Some(turns) = kind.turns(longest, size) {
+            let turns = Tensor::from_vec(turns, (longest, size), self.device)?;
+            (queries, keys) = (rotate(&queries, &turns)?, rotate(&keys, &turns)?);
+        }
         let logits =
-            (part(0)?.matmul(&part(1)?.t()?)? / (size as f64).sqrt())?.broadcast_add(&self.key_bias)?;
+            (queries.matmul(&keys.t()?)? / (size as f64).sqrt())?.broadcast_add(&self.logit_bias(kind)?)?;
         let weights = logits.broadcast_sub(&logits.detach().max_keepdim(D::Minus1)?)?.exp()?;
         let weights = weights.broadcast_div(&weights.sum_keepdim(D::Minus1)?)?;
         let mixed = self.dropout(weights, self.mode.dropout.attention)?.matmul(&part(2)?)?;
@@ -80,9 +101,22 @@ impl Backend for Stock<'_> {
             .index_select(&self.unpad, 0)?)
     }
 
+    fn gate(&mut self, x: Tensor) -> Result<Tensor> {
+        let (inputs, gates) = halves(&x)?;
+        Ok((inputs.gelu_erf()? * gates)?)
+    }
+
     fn add_norm(&mut self, update: Tensor, residual: Tensor, norm: &Affine) -> Result<Tensor> {
-        let sum = (self.dropout(update, self.mode.dropout.hidden)? + residual)?;
-        layer_norm(&sum, norm, self.config.norm_epsilon, self.mode.learns)
+        let sum = self.add(update, residual)?;
+        self.norm(&sum, norm)
+    }
+
+    fn add(&mut self, update: Tensor, residual: Tensor) -> Result<Tensor> {
+        Ok((self.dropout(update, self.mode.dropout.hidden)? + residual)?)
+    }
+
+    fn norm(&mut self, x: &Tensor, norm: &Affine) -> Result<Tensor> {
+        layer_norm(x, norm, self.config.norm_epsilon, self.mode.learns)
     }
 
     fn pool(&mut self, x: &Tensor, pooling: Pooling) -> Result<Tensor> {
@@ -96,35 +130,18 @@ impl Backend for Stock<'_> {
     }
 }
 
-/// Runs a head on a matrix of pooled vectors.
-pub struct StockHead {
-    /// The seed of the dropout masks while training; `None` for inference.
-    pub seed: Option<u64>,
+/// Of the last dimension.
+fn halves(x: &Tensor) -> Result<(Tensor, Tensor)> {
+    let half = x.dim(D::Minus1)? / 2;
+    Ok((x.narrow(D::Minus1, 0, half)?, x.narrow(D::Minus1, half, half)?))
 }
 
-impl HeadBackend for StockHead {
-    type Rows = Tensor;
-    type Linear = Affine;
-    type Norm = Affine;
-
-    fn dense(&mut self, x: &Tensor, layer: &Affine, activation: Activation) -> Result<Tensor> {
-        linear(x, layer, activation, Precision::F32, self.seed.is_some())
-    }
-
-    fn norm(&mut self, x: Tensor, norm: &Affine, epsilon: f32) -> Result<Tensor> {
-        layer_norm(&x, norm, epsilon, self.seed.is_some())
-    }
-
-    fn unit_length(&mut self, x: Tensor) -> Result<Tensor> {
-        Ok(x.broadcast_div(&(x.sqr()?.sum_keepdim(1)? + 1e-24)?.sqrt()?)?)
-    }
-
-    fn dropout(&mut self, x: Tensor, rate: f32) -> Result<Tensor> {
-        let Some(seed) = &mut self.seed else { return Ok(x) };
-        let mask =
-            Mask::next(seed, rate).apply_to_tensor(Tensor::ones(x.shape(), DType::F32, &Device::Cpu)?)?;
-        Ok(x.mul(&mask.to_device(x.device())?)?)
-    }
+/// Turns `… × positions × head width` by [`Attention::turns`].
+fn rotate(x: &Tensor, turns: &Tensor) -> Result<Tensor> {
+    let ((a, b), (cosines, sines)) = (halves(x)?, halves(turns)?);
+    let first = (a.broadcast_mul(&cosines)? - b.broadcast_mul(&sines)?)?;
+    let second = (b.broadcast_mul(&cosines)? + a.broadcast_mul(&sines)?)?;
+    Ok(Tensor::cat(&[first, second], D::Minus1)?.contiguous()?)
 }
 
 /// Detached when nothing is learned, so that no graph is kept.
@@ -132,7 +149,7 @@ fn value(parameter: &Parameter, learns: bool) -> Tensor {
     if learns { parameter.value().clone() } else { parameter.value().detach() }
 }
 
-fn linear(
+pub(super) fn linear(
     x: &Tensor,
     layer: &Affine,
     activation: Activation,
@@ -148,7 +165,7 @@ fn linear(
     })
 }
 
-fn layer_norm(x: &Tensor, norm: &Affine, epsilon: f32, learns: bool) -> Result<Tensor> {
+pub(super) fn layer_norm(x: &Tensor, norm: &Affine, epsilon: f32, learns: bool) -> Result<Tensor> {
     let centred = x.broadcast_sub(&x.mean_keepdim(1)?)?;
     let spread = (centred.sqr()?.mean_keepdim(1)? + f64::from(epsilon))?.sqrt()?;
     let scaled = centred.broadcast_div(&spread)?.broadcast_mul(&value(&norm.weight, learns))?;

@@ -13,16 +13,23 @@ use super::vector::Vector;
 const TILE: usize = 4;
 
 /// `spans` are consecutive from row 0. A row of `qkv` is its query, key and value, end to end.
-pub fn attention<V: Vector>(qkv: &Rows<V>, spans: &[Range<usize>], head_width: usize) -> Rows<V> {
+pub fn attention<V: Vector>(
+    qkv: &Rows<V>,
+    spans: &[Range<usize>],
+    head_width: usize,
+    reach: Option<usize>,
+) -> Rows<V> {
     let width = qkv.width / 3;
     let mut out = Rows::new(qkv.blocks(), width);
     for span in spans {
         let keys = span.start / TILE * TILE..span.end.next_multiple_of(TILE);
         let mut weights = Buffer::new(2 * keys.len());
         let blocks = span.start / V::LANES..span.end.div_ceil(V::LANES);
+        let reach = reach.filter(|reach| reach + 1 < span.len());
         for column in (0..width).step_by(head_width) {
             let (span, keys) = (span.clone(), keys.clone());
-            let head = Head { qkv: &qkv.vectors, width, columns: column..column + head_width, span, keys };
+            let head =
+                Head { qkv: &qkv.vectors, width, columns: column..column + head_width, span, keys, reach };
             for block in blocks.clone().step_by(2) {
                 match blocks.end - block {
                     1 => head.attend::<1>(block, &mut weights, &mut out.vectors),
@@ -43,6 +50,8 @@ struct Head<'a, V> {
     span: Range<usize>,
     /// The span, rounded out to whole tiles.
     keys: Range<usize>,
+    /// How far a query sees, if that hides any of the span from it.
+    reach: Option<usize>,
 }
 
 impl<V: Vector> Head<'_, V> {
@@ -52,6 +61,12 @@ impl<V: Vector> Head<'_, V> {
             #[inline(always)]
             || self.logits::<BLOCKS>(block, weights),
         );
+        if let Some(reach) = self.reach {
+            V::run(
+                #[inline(always)]
+                || self.hide_far_keys(block, reach, &mut weights[..BLOCKS * self.keys.len()]),
+            );
+        }
         let mut totals = [V::zeroed(); BLOCKS];
         for (total, logits) in totals.iter_mut().zip(weights.chunks_exact_mut(self.keys.len())) {
             let logits = &mut logits[self.span.start - self.keys.start..][..self.span.len()];
@@ -93,6 +108,21 @@ impl<V: Vector> Head<'_, V> {
             for (row, sums) in tile.sums.iter().enumerate() {
                 logits[row * self.keys.len() + key - self.keys.start..][..TILE]
                     .copy_from_slice(&sums[..TILE]);
+            }
+        }
+    }
+
+    /// Lowers the logits of keys out of reach until they have no weight. Skipping those keys instead would make a
+    /// query's sums depend on which others share its block.
+    #[inline(always)]
+    fn hide_far_keys(&self, block: usize, reach: usize, logits: &mut [V]) {
+        let lanes: [f32; 16] = std::array::from_fn(|lane| lane as f32);
+        let lanes: V = pod_read_unaligned(cast_slice(&lanes[..V::LANES]));
+        for (block, logits) in (block..).zip(logits.chunks_exact_mut(self.keys.len())) {
+            let queries = lanes + V::splat((block * V::LANES) as f32);
+            for (key, logit) in self.keys.clone().zip(logits) {
+                let excess = (queries - V::splat(key as f32)).abs() - V::splat(reach as f32);
+                *logit = *logit - excess.max(V::zeroed()) * V::splat(1e30);
             }
         }
     }

@@ -6,6 +6,7 @@
 
 mod approximate;
 mod attention;
+mod elementwise;
 mod kernel;
 mod linear;
 mod norm;

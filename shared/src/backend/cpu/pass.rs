@@ -5,10 +5,10 @@ use std::marker::PhantomData;
 use super::pack::PackedLinear;
 use super::rows::Rows;
 use super::vector::Vector;
-use super::{PackedEncoder, attention, linear, norm};
+use super::{PackedEncoder, attention, elementwise, linear, norm};
 use crate::Result;
 use crate::bundle::{Embeddings, Norm};
-use crate::model::{Activation, Backend, Batch, EncoderConfig, Pooling, Sequence, Vectors};
+use crate::model::{Activation, Attention, Backend, Batch, EncoderConfig, Pooling, Sequence, Vectors};
 
 pub fn encode<V: Vector>(encoder: &PackedEncoder, sequences: &[Sequence]) -> Result<Vec<Vectors>> {
     let mut pass = Pass::<V> { config: encoder.config, batch: Batch::pack(sequences), vector: PhantomData };
@@ -42,13 +42,33 @@ impl<V: Vector> Backend for Pass<V> {
         Ok(linear::linear(x, layer, activation))
     }
 
-    fn attention(&mut self, qkv: Rows<V>) -> Result<Rows<V>> {
-        Ok(attention::attention(&qkv, &self.batch.spans, self.config.head_width()))
+    fn attention(&mut self, mut qkv: Rows<V>, kind: Attention) -> Result<Rows<V>> {
+        let head_width = self.config.head_width();
+        if let Some(turns) = kind.turns(self.batch.longest(), head_width) {
+            elementwise::rotate(&mut qkv, &self.batch.positions, &turns, head_width);
+        }
+        Ok(attention::attention(&qkv, &self.batch.spans, head_width, kind.reach))
+    }
+
+    fn gate(&mut self, x: Rows<V>) -> Result<Rows<V>> {
+        Ok(elementwise::gate(x))
     }
 
     fn add_norm(&mut self, update: Rows<V>, mut residual: Rows<V>, norm: &Norm) -> Result<Rows<V>> {
         norm::layer_norm(&mut residual, Some(&update), norm, self.config.norm_epsilon);
         Ok(residual)
+    }
+
+    fn add(&mut self, update: Rows<V>, mut residual: Rows<V>) -> Result<Rows<V>> {
+        elementwise::add(&mut residual, &update);
+        Ok(residual)
+    }
+
+    fn norm(&mut self, x: &Rows<V>, norm: &Norm) -> Result<Rows<V>> {
+        let mut normed = Rows::new(x.blocks(), x.width);
+        normed.vectors.copy_from_slice(&x.vectors);
+        norm::layer_norm(&mut normed, None, norm, self.config.norm_epsilon);
+        Ok(normed)
     }
 
     fn pool(&mut self, x: &Rows<V>, pooling: Pooling) -> Result<Rows<V>> {

@@ -15,7 +15,8 @@ use crate::backend::Engine;
 use crate::backend::reference::{self, Reference};
 use crate::bundle::{Embeddings, Linear, Narrow, Norm, StoredEncoder, WEIGHT_MAX, Weights, WordTable};
 use crate::model::{
-    Activation, Backend, Batch, Encoder, EncoderConfig, LinearShape, Pooling, Sequence, Vectors,
+    Activation, Attention, Backend, Batch, Design, Encoder, EncoderConfig, LinearShape, Pooling, Rotary,
+    Sequence, Vectors,
 };
 
 type Matrix = Vec<Vec<f32>>;
@@ -42,6 +43,7 @@ const CONFIG: EncoderConfig = EncoderConfig {
     heads: 3,
     norm_epsilon: 1e-12,
     pooling: Pooling::Mean,
+    design: Design::BERT,
 };
 
 struct Random(ChaCha8Rng);
@@ -292,8 +294,11 @@ on_every_instruction_set! {
                 let config = EncoderConfig { width: heads * head_width, heads, ..CONFIG };
                 let batch = Batch::pack(&random.sequences(lengths));
                 let qkv = random.matrix(batch.tokens(), 3 * config.width);
-                let found = attention::attention(&rows::<V>(&qkv), &batch.spans, head_width);
-                assert_rows(&found, &Reference::new(config, &batch).attention(qkv).unwrap(), 3e-5);
+                for reach in [None, Some(0), Some(15)] {
+                    let found = attention::attention(&rows::<V>(&qkv), &batch.spans, head_width, reach);
+                    let expected = Reference::new(config, &batch).attention(qkv.clone(), Attention { theta: None, reach });
+                    assert_rows(&found, &expected.unwrap(), 3e-5);
+                }
             }
         }
     }
@@ -316,12 +321,15 @@ fn whole_encoder_matches_the_reference() {
 
 #[test]
 fn vectors_are_identical_on_every_instruction_set_and_in_any_batch() {
-    let stored = encoder(CONFIG, |name| name.starts_with("layers.1"));
+    let rotary = Rotary { global_theta: 900.0, local_theta: 50.0, local_reach: 5, local_layers: 0b110 };
     let sequences = Random::new().sequences(&[&TOKENS[..], &[256, 2, 1]].concat());
-    let alone: Vec<_> =
-        sequences.chunks(1).flat_map(|one| encode(&stored, Kernel::available()[0], one)).collect();
-    for kernel in Kernel::available() {
-        assert_eq!(encode(&stored, kernel, &sequences), alone, "{kernel:?}");
+    for design in [Design::BERT, Design { pre_norm: true, gated: true, rotary: Some(rotary) }] {
+        let stored = encoder(EncoderConfig { design, ..CONFIG }, |name| name.starts_with("layers.1"));
+        let alone: Vec<_> =
+            sequences.chunks(1).flat_map(|one| encode(&stored, Kernel::available()[0], one)).collect();
+        for kernel in Kernel::available() {
+            assert_eq!(encode(&stored, kernel, &sequences), alone, "{kernel:?}");
+        }
     }
 }
 

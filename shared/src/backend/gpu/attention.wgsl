@@ -1,11 +1,13 @@
 // A thread for each token and head, with a running softmax, so that no logits are stored.
 // Neighbouring threads are mostly in one sequence, and so share their loads of keys and values.
 
-// In parts, which are vectors where a head's width allows.
 struct Params {
+    // These three are in parts, which are vectors where a head's width allows.
     width: u32,
     qkv_stride: u32,
     stride: u32,
+    // How many tokens a query sees on either side.
+    reach: u32,
 }
 
 @group(0) @binding(0) var<uniform> params: Params;
@@ -24,7 +26,8 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
         return;
     }
     let token = batch.tokens[id.x];
-    let start = id.x - token.position;
+    let start = id.x - min(token.position, params.reach);
+    let end = id.x + min(token.sequence_length - token.position, params.reach + 1u);
     let head = id.y * PARTS;
 
     var query: array<Part, PARTS>;
@@ -33,7 +36,7 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
     var sums: array<Part, PARTS>;
     var largest = -1e30;
     var total = 0.0;
-    for (var other = start; other < start + token.sequence_length; other++) {
+    for (var other = start; other < end; other++) {
         let key = other * params.qkv_stride + params.width + head;
         var products = Part();
         products += query[EACH_PART] * qkv[key + EACH_PART];

@@ -16,7 +16,7 @@ pub fn record(on: &mut Recorder, x: &Rows, layer: &Linear, activation: Activatio
     let (y, bias, batch) = (on.rows(Layout::Floats(outputs)), on.columns(&layer.bias), on.batch.clone());
     let run = |on: &mut Recorder, product: &[&str], operands: &[&wgpu::Buffer]| {
         on.dispatch(
-            &(batch::wgsl() + include_str!("linear.wgsl") + &product.concat()),
+            &(batch::wgsl() + include_str!("gelu.wgsl") + include_str!("linear.wgsl") + &product.concat()),
             &[padded(inputs) / 4, padded(outputs) / 4, (activation == Activation::Gelu).into()],
             &[&[&batch, &bias, &y.buffer], operands].concat(),
             Grid::Tokens { each: TILE_TOKENS, across: outputs.div_ceil(TILE_OUTPUTS) },

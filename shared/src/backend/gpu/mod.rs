@@ -2,14 +2,16 @@
 //!
 //! The forward pass is run once, at load, on a backend that uploads the weights and records each
 //! operation as a dispatch. A batch replays that plan, so it creates no pipeline or bind group.
-//! Each operation has a file for its recording and one for its shader.
+//! Each shader has a file of its own, beside the Rust that records it.
 
 mod attention;
 mod batch;
 mod device;
+mod elementwise;
 mod embed;
 mod linear;
 mod norm;
+mod pass;
 mod plan;
 mod pool;
 mod quantise;

@@ -4,6 +4,8 @@ struct Params {
     width: u32,
     stride: u32,
     epsilon: f32,
+    // If not, `x` only takes the result.
+    x_holds_update: u32,
 }
 
 @group(0) @binding(0) var<uniform> params: Params;
@@ -33,7 +35,7 @@ fn main(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) th
 
     var sum = 0.0;
     for (var column = thread; column < params.width; column += THREADS) {
-        let value = x[row + column] + residual[row + column];
+        let value = select(0.0, x[row + column], params.x_holds_update != 0u) + residual[row + column];
         x[row + column] = value;
         sum += value;
     }

@@ -8,10 +8,9 @@ use wgpu::{Buffer, BufferUsages, ComputePipeline};
 
 use super::batch::{BATCH_BYTES, BATCH_TOKENS};
 use super::device::Gpu;
-use super::{attention, embed, linear, norm, pool};
 use crate::Result;
-use crate::bundle::{Embeddings, Linear, Norm, StoredEncoder};
-use crate::model::{Activation, Backend, Batch, EncoderConfig, Pooling, Vectors};
+use crate::bundle::StoredEncoder;
+use crate::model::{Batch, EncoderConfig, Vectors};
 
 pub struct Plan {
     /// Where each batch is written before a replay.
@@ -162,35 +161,5 @@ impl Recorder<'_> {
         });
         self.pipelines.push((shader.to_owned(), pipeline.clone()));
         pipeline
-    }
-}
-
-impl<'a> Backend for Recorder<'a> {
-    type Rows = Rows;
-    type Embeddings = Embeddings;
-    type Linear = Linear<'a>;
-    type Norm = Norm;
-
-    fn embed(&mut self, tables: &Embeddings, norm: &Norm) -> Result<Rows> {
-        let (words, places) = embed::record(self, tables);
-        self.add_norm(words, places, norm)
-    }
-
-    fn linear(&mut self, x: &Rows, layer: &Linear, activation: Activation) -> Result<Rows> {
-        // Uploading more would not help a device that has run out of memory.
-        self.gpu.check()?;
-        Ok(linear::record(self, x, layer, activation))
-    }
-
-    fn attention(&mut self, qkv: Rows) -> Result<Rows> {
-        attention::record(self, &qkv)
-    }
-
-    fn add_norm(&mut self, update: Rows, residual: Rows, norm: &Norm) -> Result<Rows> {
-        Ok(norm::record(self, update, &residual, norm))
-    }
-
-    fn pool(&mut self, x: &Rows, pooling: Pooling) -> Result<Rows> {
-        Ok(pool::record(self, x, pooling))
     }
 }

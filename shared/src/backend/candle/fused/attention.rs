@@ -4,10 +4,12 @@ use std::ops::Range;
 
 use rayon::prelude::*;
 
+use super::ROWS_PER_TASK;
 use super::lanes::{self, vectorised};
 use super::product::{View, small_product};
 use crate::backend::candle::dropout::Mask;
-use crate::model::EncoderConfig;
+use crate::backend::plain;
+use crate::model::{Attention, Batch, EncoderConfig};
 
 /// Rows of attention weights are padded to whole vectors.
 const PADDING: usize = 16;
@@ -67,11 +69,23 @@ fn split<'a>(
     spans.iter().map(text).collect()
 }
 
+/// Turns the queries and keys where the layer has rotary positions. A `direction` of −1 turns their gradient back.
+pub fn rotate(qkv: &mut [f32], batch: &Batch, config: &EncoderConfig, kind: Attention, direction: f32) {
+    let (width, size) = (config.width, config.head_width());
+    let Some(turns) = kind.turns(batch.longest(), size) else { return };
+    qkv.par_chunks_mut(3 * width).zip(&batch.positions).with_min_len(ROWS_PER_TASK).for_each(
+        |(row, &position)| {
+            plain::rotate(&mut row[..2 * width], &turns[position as usize * size..][..size], direction);
+        },
+    );
+}
+
 /// The mixed values, and each sequence's attention weights before dropout.
 pub fn forward(
     qkv: &[f32],
     spans: &[Range<usize>],
     config: &EncoderConfig,
+    kind: Attention,
     mask: Mask,
 ) -> (Vec<f32>, Vec<Vec<f32>>) {
     let mut mixed = vec![0.0; qkv.len() / 3];
@@ -81,7 +95,10 @@ pub fn forward(
         let mut dropped = vec![0.0; text.tokens * step];
         for (head, weights) in all_weights.chunks_mut(dropped.len()).enumerate() {
             small_product(weights, step, text.part(0, head), text.part(1, head).t());
-            vectorised!(for row in weights.chunks_mut(step) {
+            vectorised!(for (query, row) in weights.chunks_mut(step).enumerate() {
+                let seen = kind.keys(query, &(0..text.tokens));
+                row[..seen.start].fill(f32::MIN);
+                row[seen.end..text.tokens].fill(f32::MIN);
                 let largest = lanes::max(row);
                 for block in row.as_chunks_mut::<PADDING>().0 {
                     block.iter_mut().for_each(|logit| *logit = lanes::exp((*logit - largest) * scale));

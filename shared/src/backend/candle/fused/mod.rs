@@ -4,6 +4,7 @@
 //! Work is split into tasks of a fixed size, so results do not depend on how threads share them.
 
 mod attention;
+mod gate;
 #[cfg(target_arch = "x86_64")]
 mod int16_product;
 pub(super) mod lanes;
@@ -23,7 +24,7 @@ use super::dropout::Mask;
 use super::parameter::read;
 use super::{Affine, Mode, Parameter, Tables};
 use crate::Result;
-use crate::model::{Activation, Backend, Batch, EncoderConfig, Pooling};
+use crate::model::{Activation, Attention, Backend, Batch, EncoderConfig, Pooling};
 
 const ROWS_PER_TASK: usize = 32;
 
@@ -117,7 +118,7 @@ impl Backend for Fused<'_> {
         }
         let trained = parts.iter().any(|(table, _)| table.is_trained());
         let sum = self.record(sum, width, trained, Step::LookUp(tables.clone()));
-        let Rows { values, origin, .. } = self.normalise(sum, None, norm, Mask::next(&mut 0, 0.0))?;
+        let Rows { values, origin, .. } = self.normalise(sum, None, norm, Mask::NONE)?;
         let (mut values, mask) = (Rc::unwrap_or_clone(values), self.mask(self.mode.dropout.hidden));
         lanes::vectorised!(mask.apply(&mut values, 0));
         Ok(self.record(values, width, origin.is_some(), Step::Dropout { x: origin, mask }))
@@ -132,20 +133,41 @@ impl Backend for Fused<'_> {
         Ok(self.record(y, layer.bias.value().elem_count(), x.origin.is_some() || layer.is_trained(), step))
     }
 
-    fn attention(&mut self, qkv: Rows) -> Result<Rows> {
+    fn attention(&mut self, qkv: Rows, kind: Attention) -> Result<Rows> {
         let mask = self.mask(self.mode.dropout.attention);
-        let (mixed, weights) = attention::forward(&qkv.values, &self.batch.spans, &self.config, mask);
+        let (mut turned, x) = (Rc::unwrap_or_clone(qkv.values), qkv.origin);
+        attention::rotate(&mut turned, self.batch, &self.config, kind, 1.0);
+        let (mixed, weights) = attention::forward(&turned, &self.batch.spans, &self.config, kind, mask);
         Ok(self.record(
             mixed,
             self.config.width,
-            qkv.origin.is_some(),
-            Step::Attention { qkv, weights, mask },
+            x.is_some(),
+            Step::Attention { x, turned, weights, kind, mask },
         ))
+    }
+
+    fn gate(&mut self, x: Rows) -> Result<Rows> {
+        let (y, slopes) = gate::forward(Rc::unwrap_or_clone(x.values), x.width / 2);
+        Ok(self.record(y, x.width / 2, x.origin.is_some(), Step::Gate { x: x.origin, slopes }))
     }
 
     fn add_norm(&mut self, update: Rows, residual: Rows, norm: &Affine) -> Result<Rows> {
         let mask = self.mask(self.mode.dropout.hidden);
         self.normalise(update, Some(residual), norm, mask)
+    }
+
+    fn add(&mut self, update: Rows, residual: Rows) -> Result<Rows> {
+        let (mut sum, mask) = (Rc::unwrap_or_clone(update.values), self.mask(self.mode.dropout.hidden));
+        lanes::vectorised!({
+            mask.apply(&mut sum, 0);
+            lanes::add_scaled(&mut sum, &residual.values, 1.0);
+        });
+        let (width, update, residual) = (update.width, update.origin, residual.origin);
+        Ok(self.record(sum, width, update.or(residual).is_some(), Step::Add { update, residual, mask }))
+    }
+
+    fn norm(&mut self, x: &Rows, norm: &Affine) -> Result<Rows> {
+        self.normalise(x.clone(), None, norm, Mask::NONE)
     }
 
     fn pool(&mut self, x: &Rows, pooling: Pooling) -> Result<Rows> {

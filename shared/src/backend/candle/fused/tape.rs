@@ -1,13 +1,11 @@
 //! The record of a forward pass, played backwards for the gradients.
 
-use std::rc::Rc;
-
 use super::lanes::add_scaled;
-use super::{Rows, attention, linear, norm};
+use super::{Rows, attention, gate, linear, norm};
 use crate::Result;
 use crate::backend::candle::dropout::Mask;
 use crate::backend::candle::{Affine, Precision, Tables};
-use crate::model::{Batch, EncoderConfig, Pooling};
+use crate::model::{Attention, Batch, EncoderConfig, Pooling};
 
 /// The place on the tape of the step that made some rows; `None` if no trained weight went into them.
 pub type Origin = Option<usize>;
@@ -16,7 +14,9 @@ pub enum Step {
     LookUp(Tables),
     Dropout { x: Origin, mask: Mask },
     Linear { x: Rows, layer: Affine, slopes: Vec<f32> },
-    Attention { qkv: Rows, weights: Vec<Vec<f32>>, mask: Mask },
+    Attention { x: Origin, turned: Vec<f32>, weights: Vec<Vec<f32>>, kind: Attention, mask: Mask },
+    Gate { x: Origin, slopes: Vec<f32> },
+    Add { update: Origin, residual: Origin, mask: Mask },
     Norm { update: Origin, residual: Origin, saved: norm::Saved },
     Pool { x: Origin, pooling: Pooling },
 }
@@ -68,9 +68,16 @@ impl Tape {
                     let dx = gradients.of(x.origin, x.values.len());
                     linear::backward(dy, (&x.values, &slopes), &layer, dx, precision)?;
                 }
-                Step::Attention { qkv, weights, mask } => {
-                    let saved = (Rc::as_ref(&qkv.values).as_slice(), weights.as_slice());
-                    gradients.add(qkv.origin, attention::backward(&dy, saved, &batch.spans, &config, mask));
+                Step::Attention { x, turned, weights, kind, mask } => {
+                    let mut dx = attention::backward(&dy, (&turned, &weights), &batch.spans, &config, mask);
+                    attention::rotate(&mut dx, &batch, &config, kind, -1.0);
+                    gradients.add(x, dx);
+                }
+                Step::Gate { x, slopes } => gradients.add(x, gate::backward(&dy, slopes, config.inner_width)),
+                Step::Add { update, residual, mask } => {
+                    gradients.add(residual, dy.clone());
+                    mask.apply(&mut dy, 0);
+                    gradients.add(update, dy);
                 }
                 Step::Norm { update, residual, saved } => {
                     let (d_update, d_residual) = norm::backward(dy, saved)?;

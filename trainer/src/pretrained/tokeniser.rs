@@ -1,0 +1,46 @@
+//! Takes over a published `tokenizer.json`.
+
+use anyhow::{Context, Result, bail};
+use claimsift_core::model::EncoderConfig;
+use claimsift_core::text::Template;
+use serde_json::Value;
+
+pub fn canonical(published: &str) -> Result<String> {
+    let mut json: Value = serde_json::from_str(published).context("tokenizer.json")?;
+    tokenizers::canonicalize_value(&mut json).context("tokenizer.json")?;
+    Ok(json.to_string())
+}
+
+/// Every id that some text could give must have an embedding, whether or not a training text gives it.
+pub fn check_token_ids(
+    tokeniser: &tokenizers::Tokenizer,
+    template: &Template,
+    embeddings: usize,
+) -> Result<()> {
+    // A special token that a user types is read as plain text, so only the template's are ever given.
+    let added = tokeniser.get_added_vocabulary().get_added_tokens_decoder();
+    let added = added.filter(|(id, token)| !token.special || [template.start, template.end].contains(id));
+    let ids = tokeniser.get_vocab(false).chain(added.map(|(id, token)| (token.content, id)));
+    if let Some((token, id)) = ids.max_by_key(|(_, id)| *id).filter(|(_, id)| *id as usize >= embeddings) {
+        bail!(
+            "its tokeniser gives {token:?} the id {id}, but the model has embeddings for only {embeddings} \
+             tokens; use the model's own tokenizer.json, or call resize_token_embeddings in transformers and \
+             save the model again"
+        );
+    }
+    Ok(())
+}
+
+pub fn template(tokeniser: &tokenizers::Tokenizer, config: &EncoderConfig) -> Result<Template> {
+    let pair = |start, end| tokeniser.token_to_id(start).zip(tokeniser.token_to_id(end));
+    let bert = pair("[CLS]", "[SEP]");
+    let (start, end) =
+        bert.or_else(|| pair("<s>", "</s>")).context("its tokeniser has neither [CLS] nor <s>")?;
+    Ok(Template {
+        start,
+        end,
+        doubled_separator: bert.is_none(),
+        second_segment: bert.is_some() && config.segments > 1,
+        max_tokens: config.positions,
+    })
+}
