@@ -39,6 +39,13 @@ fn an_id_that_would_reserve_gigabytes_is_refused() {
 }
 
 #[test]
+fn a_token_as_long_as_modernberts_longest_is_accepted() {
+    let mut settings = settings("unigram");
+    settings["model"]["vocab"][3][0] = json!("Ġ".repeat(512));
+    assert_eq!(ids(&settings.to_string(), "the A").unwrap(), [1, 2, 4]);
+}
+
+#[test]
 fn a_token_that_would_overflow_the_stack_is_refused() {
     assert_refused("unigram", "/model/vocab/3/0", json!("o".repeat(1 << 20)), "bytes in one token");
 }

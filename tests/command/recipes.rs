@@ -19,10 +19,14 @@ fn each_recipe_and_each_encoder_family_ends_in_a_bundle() {
     ] {
         let (scratch, encoder) = (Scratch::new(), fixture(&format!("encoders/{family}")));
         let mut options = vec!["--out", "run", "--recipe", recipe, "--encoder", &encoder];
-        let quick = ["schedule.epochs=1", "data.translators=[]", "export.max_changed=0.5"];
-        // The subject test takes most of a tiny run's time, so one run stands for all.
-        let untested = (family != "bert").then_some("verdict.subject_test=false");
-        options.extend(quick.into_iter().chain(untested).flat_map(|setting| ["--set", setting]));
+        // The subject test would take thirty times as long as the rest, and has tests of its own.
+        let quick = [
+            "schedule.epochs=1",
+            "data.translators=[]",
+            "export.max_changed=0.5",
+            "verdict.subject_test=false",
+        ];
+        options.extend(quick.into_iter().flat_map(|setting| ["--set", setting]));
         scratch.run(&toy_run("train", &options)).succeeded();
         let results = scratch
             .run(&["label", "-m", "run/model.claimsift", "-f", "jsonl", "see https://example.org #now @you"])

@@ -12,7 +12,8 @@ use serde::de::{Deserializer, IgnoredAny, MapAccess, SeqAccess, Visitor};
 use serde_json::value::RawValue;
 
 const MAX_TOKENS: usize = 1 << 20;
-const MAX_TOKEN_BYTES: usize = 512;
+/// ModernBERT's longest is 512 spaces, each spelt in two bytes.
+const MAX_TOKEN_BYTES: usize = 1024;
 /// Unigram's trie takes hundreds of bytes for each of these.
 const MAX_VOCABULARY_BYTES: usize = 4 << 20;
 const MAX_ADDED_TOKENS: usize = 4096;
