@@ -2,12 +2,14 @@
 
 mod augment;
 mod claims;
+mod compare;
 mod context;
 mod distill;
 mod encoders;
 mod eval;
 mod eval_claims;
 mod group;
+mod group_column;
 mod harness;
 mod help;
 mod index;

@@ -3,7 +3,7 @@ use std::path::{Path, PathBuf};
 use anyhow::Result;
 
 use super::train;
-use crate::data::{Teachers, Unlabelled, read_unlabelled};
+use crate::data::{Teachers, Unlabelled, read_unlabelled_in_groups};
 use crate::files::ContextArgs;
 use crate::usage::Usage;
 
@@ -39,10 +39,11 @@ pub fn run(mut args: Args) -> Result<()> {
         let readers = teacher.map_or(&models[..], |at| &models[at..=at]);
         readers.iter().any(|(_, model)| model.manifest().reads_context)
     };
-    let mut unlabelled = Vec::new();
+    let (mut unlabelled, group_column) = (Vec::new(), args.train.group_column()?);
     for (teacher, path) in routes {
         let table = args.context.table_args(&args.train.data.table, reads_context(teacher))?;
-        unlabelled.push(Unlabelled { teacher, examples: read_unlabelled(path, &table, 0)? });
+        let examples = read_unlabelled_in_groups(path, &table, 0, group_column.as_deref())?;
+        unlabelled.push(Unlabelled { teacher, examples });
     }
     args.train.data.table = args.context.table_args(&args.train.data.table, reads_context(None))?;
     train::run(args.train, Some(Teachers { models, unlabelled }))

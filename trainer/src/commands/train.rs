@@ -7,13 +7,14 @@ use crate::data::{DataArgs, Teachers};
 use crate::device::DeviceChoice;
 use crate::energy::EnergyArgs;
 use crate::files::output_folder;
-use crate::recipe::{PairFiles, RecipeArgs};
+use crate::recipe::{PairFiles, RecipeArgs, RecipeFiles};
 use crate::run::{Stage, Stages};
 
 const EXAMPLES: &str = "\
 Examples:
   claimsift train --train labelled.csv --background ordinary.csv --out runs/mine
   claimsift train --train misinfo=false.csv --train nonmisinfo=other.csv --recipe weighted --out runs/weighted
+  claimsift train --train labelled.csv --group-column event --out runs/by-event
   claimsift train --train labelled.csv --set schedule.epochs=2 --out runs/quick
   claimsift train --pairs pairs.csv --background ordinary.csv --out runs/matcher";
 
@@ -46,9 +47,19 @@ pub struct Args {
     energy: EnergyArgs,
 }
 
+impl Args {
+    fn recipe_files(&self) -> Result<RecipeFiles> {
+        self.recipe.files(!self.data.train.is_empty() || !self.pairs.is_empty())
+    }
+
+    pub(super) fn group_column(&self) -> Result<Option<String>> {
+        Ok(self.data.group_column.clone().or(self.recipe_files()?.group_column))
+    }
+}
+
 pub fn run(args: Args, teachers: Option<Teachers>) -> Result<()> {
     let (recipe, device) = (args.recipe.resolve(&[])?, args.device.open()?);
-    let mut files = args.recipe.files(!args.data.train.is_empty() || !args.pairs.is_empty())?;
+    let mut files = args.recipe_files()?;
     files
         .pairs
         .extend((!args.pairs.is_empty()).then(|| PairFiles { posts: args.pairs, ..PairFiles::default() }));

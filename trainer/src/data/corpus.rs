@@ -1,7 +1,6 @@
 //! Reads the user's labelled files.
 
 use std::collections::BTreeSet;
-use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
 use claimsift_core::bundle::{LabelId, MAX_LABELS, label_key};
@@ -9,44 +8,18 @@ use claimsift_core::matching::Truth;
 use claimsift_core::table::{Remedy, Role, TableError, unify_labels};
 use serde::Serialize;
 
+use super::args::DataArgs;
 use super::benign::benign_label;
 use super::example::Example;
+use super::groups::{groups_of, inherit_groups, unused_column};
 use super::matching::{PairSet, Relations};
 use super::ordinary;
+use super::split_record::flattery_warning;
+use super::unlabelled::read_unlabelled_in_groups;
 use crate::augment::SOURCE_COLUMN;
-use crate::files::{Input, LabelledFile, Labels, Row, Table, TableArgs, read_table, refuse_several_labels};
-use crate::recipe::RecipeFiles;
-
-#[derive(Default, clap::Args)]
-pub struct DataArgs {
-    /// A labelled file; LABEL=FILE gives all of a file one label. May repeat
-    #[arg(long, value_name = "[LABEL=]FILE")]
-    pub train: Vec<LabelledFile>,
-    /// Validate on this file, rather than on a part of the training files. May repeat
-    #[arg(long, value_name = "[LABEL=]FILE")]
-    pub validation: Vec<LabelledFile>,
-    /// A file of ordinary texts to learn as benign
-    #[arg(long, value_name = "FILE")]
-    pub background: Option<PathBuf>,
-    /// The label that needs no action
-    #[arg(long, value_name = "LABEL")]
-    pub benign: Option<String>,
-    /// A column of finer labels to learn beside the real ones, in the files that have it
-    #[arg(long, value_name = "NAME")]
-    pub extra_column: Option<String>,
-    #[command(flatten)]
-    pub table: TableArgs,
-}
-
-impl DataArgs {
-    /// With the recipe's choices where the command line makes none.
-    pub fn with_files(mut self, files: &RecipeFiles) -> Self {
-        self.train.extend(files.labelled.iter().cloned());
-        self.background = self.background.or(files.background.clone());
-        self.extra_column = self.extra_column.or(files.extra_column.clone());
-        self
-    }
-}
+use crate::files::{Input, LabelledFile, Row, Table, TableArgs, find_group_column, refuse_several_labels};
+use crate::terminal;
+use crate::usage::Usage;
 
 #[derive(Clone, Serialize)]
 pub(super) struct CorpusRow {
@@ -59,7 +32,7 @@ pub(super) struct CorpusRow {
 
 /// Every row of the user's files, before a recipe samples and splits them.
 /// Checkpoints keep a hash of its serialised form, which therefore must not change.
-#[derive(Serialize)]
+#[derive(Clone, Default, Serialize)]
 pub struct Corpus {
     pub labels: Vec<String>,
     pub benign: LabelId,
@@ -68,6 +41,11 @@ pub struct Corpus {
     pub(super) rows: Vec<CorpusRow>,
     pub(super) background: Vec<CorpusRow>,
     pub(super) validation: Vec<CorpusRow>,
+    /// As the files spell it. The rows' groups stand for it in the hash.
+    #[serde(skip)]
+    pub group_column: Option<String>,
+    #[serde(skip)]
+    pub(super) unused_column: Option<String>,
 }
 
 impl Corpus {
@@ -95,8 +73,8 @@ impl Corpus {
             tables.iter_mut().flat_map(|table| &mut table.rows).filter_map(|row| row.label.as_mut()),
         );
         let typed = files.iter().filter_map(|file| file.label.as_deref()).chain(args.table.mapped_labels());
-        let named_tables = files.iter().map(|file| Input::name(&file.path)).zip(&tables);
-        refuse_several_labels(&Vec::from_iter(named_tables), typed)?;
+        let named_tables = Vec::from_iter(files.iter().map(|file| Input::name(&file.path)).zip(&tables));
+        refuse_several_labels(&named_tables, typed)?;
         let rows = tables[..args.train.len()].iter().flat_map(|table| &table.rows);
         let mut labels: BTreeSet<String> = rows.filter_map(|row| row.label.clone()).collect();
         ensure!(!labels.is_empty(), "the training files have no rows");
@@ -116,23 +94,39 @@ impl Corpus {
         );
         let benign = benign_label(&labels, args.benign.as_deref())?;
         let extras = extra_classes(&tables, args.extra_column.as_deref())?;
-        let mut corpus =
-            Self { labels, benign, extras, rows: Vec::new(), background: Vec::new(), validation: Vec::new() };
+        let mut corpus = Self { labels, benign, extras, ..Self::default() };
+        match &args.group_column {
+            Some(name) => corpus.group_column = Some(find_group_column(name, &named_tables)?),
+            None => {
+                corpus.unused_column = unused_column(&tables[..args.train.len()], &tables[args.train.len()..])
+            }
+        }
+        corpus.unused_column.as_deref().map(flattery_warning).into_iter().for_each(terminal::warn);
         for (index, (table, file)) in tables.iter().zip(&files).enumerate() {
             ensure!(!table.rows.is_empty(), "{file} has no rows");
             let extra_column = args.extra_column.as_ref().and_then(|name| table.column(name));
             let rows = corpus.rows_of(table, index, extra_column).with_context(|| file.to_string())?;
             if index < args.train.len() { &mut corpus.rows } else { &mut corpus.validation }.extend(rows);
         }
-        corpus.with_background(args, files.len())
+        let mut corpus = corpus.with_background(args, files.len())?;
+        if corpus.group_column.is_some() {
+            let Self { rows, background, validation, .. } = &mut corpus;
+            inherit_groups(rows.iter_mut().chain(background).chain(validation).collect());
+        }
+        Ok(corpus)
     }
 
     /// For a matcher without labelled files: the posts that repeat their claim are its examples of misinformation.
     pub fn of_pairs(sets: &[PairSet], args: &DataArgs) -> Result<Self> {
+        if args.group_column.is_some() {
+            return Err(Usage::error(
+                "--group-column is for --train files; a matcher always holds out whole claims",
+            ));
+        }
         let (labels, benign) = (vec!["misinfo".into(), "nonmisinfo".into()], 1);
         let mut rows = Vec::new();
         let mut add = |file: usize, index: usize, text: &str, label| {
-            let example = Example { text: text.into(), context: None, label, extra: None, target: None };
+            let example = Example { text: text.into(), label, ..Example::default() };
             rows.push(CorpusRow { example, file, source: format!("{file} row {index}") });
         };
         for (file, set) in sets.iter().enumerate().filter(|(_, set)| !set.stance_only) {
@@ -154,9 +148,7 @@ impl Corpus {
                 .enumerate()
                 .for_each(|(index, text)| add(sets.len(), index, text, benign));
         }
-        let corpus =
-            Self { labels, benign, extras: Vec::new(), rows, background: Vec::new(), validation: Vec::new() };
-        corpus.with_background(args, sets.len())
+        Self { labels, benign, rows, ..Self::default() }.with_background(args, sets.len())
     }
 
     /// `file` is the background's place among the files.
@@ -165,8 +157,9 @@ impl Corpus {
             let corpus_row =
                 |(index, example)| CorpusRow { example, file, source: format!("background {index}") };
             let table = TableArgs { is_context_required: false, ..args.table.clone() };
-            self.background =
-                read_unlabelled(path, &table, self.benign)?.into_iter().enumerate().map(corpus_row).collect();
+            let examples =
+                read_unlabelled_in_groups(path, &table, self.benign, self.group_column.as_deref())?;
+            self.background = examples.into_iter().enumerate().map(corpus_row).collect();
         }
         Ok(self)
     }
@@ -181,6 +174,12 @@ impl Corpus {
         others.iter().filter(|other| keys.contains(&other.key())).count()
     }
 
+    /// How many of `others` share their group with a training row.
+    pub fn count_in_own_groups(&self, others: &[Example]) -> usize {
+        let groups = groups_of(self.rows.iter().map(|row| &row.example));
+        others.iter().filter(|other| other.is_in(&groups)).count()
+    }
+
     /// Another labelled file, with this corpus's labels.
     pub fn read_test(&self, file: &LabelledFile, args: &TableArgs) -> Result<Vec<Example>> {
         let rows = self.rows_of(&file.read(args)?, 0, None).with_context(|| file.to_string())?;
@@ -190,6 +189,7 @@ impl Corpus {
 
     fn rows_of(&self, table: &Table, file: usize, extra_column: Option<usize>) -> Result<Vec<CorpusRow>> {
         let source_column = table.column(SOURCE_COLUMN);
+        let group_column = self.group_column.as_ref().and_then(|name| table.column(name));
         let corpus_row = |(index, row): (usize, &Row)| {
             let name = row.label.as_deref().unwrap_or_default();
             let label = self.labels.iter().position(|known| label_key(known) == label_key(name));
@@ -200,7 +200,11 @@ impl Corpus {
                 None => format!("{file} row {index}"),
             };
             let extra = cell(row, extra_column).and_then(|cell| self.extras.binary_search(&cell).ok());
-            Ok(CorpusRow { example: Example { extra, ..Example::new(row, label)? }, file, source })
+            Ok(CorpusRow {
+                example: Example { extra, ..Example::new(row, label, group_column)? },
+                file,
+                source,
+            })
         };
         table.rows.iter().enumerate().map(corpus_row).collect()
     }
@@ -221,26 +225,4 @@ fn extra_classes(tables: &[Table], column: Option<&str>) -> Result<Vec<String>> 
         classes.len()
     );
     Ok(Vec::from_iter(classes))
-}
-
-/// The texts of a file, each given `label`.
-pub fn read_unlabelled(path: &Path, args: &TableArgs, label: LabelId) -> Result<Vec<Example>> {
-    // The options name the labelled files' columns, which this file need not share, but for a required context.
-    let own_columns = TableArgs {
-        encoding: args.encoding.clone(),
-        context_column: args.context_column.clone().filter(|_| args.is_context_required),
-        is_context_required: args.is_context_required,
-        ..TableArgs::default()
-    };
-    let table = match read_table(path, args, Labels::Ignored) {
-        Err(error) if args.is_context_required && args.is_missing_context(&error) => return Err(error),
-        outcome => outcome.or_else(|_| read_table(path, &own_columns, Labels::Ignored))?,
-    };
-    ensure!(table.rows.iter().any(|row| !row.text.trim().is_empty()), "{} has no texts", path.display());
-    table
-        .rows
-        .iter()
-        .map(|row| Example::new(row, label))
-        .collect::<Result<_>>()
-        .with_context(|| path.display().to_string())
 }

@@ -58,6 +58,7 @@ impl OrdinaryPosts {
             label: data.benign,
             extra: None,
             target: None,
+            group: None,
         };
 
         let (mut languages, mut held_out) = (Vec::new(), Vec::new());
@@ -85,7 +86,7 @@ mod tests {
     use super::*;
 
     fn posts_for(text: &str) -> OrdinaryPosts {
-        let example = |label| Example { text: text.into(), context: None, label, extra: None, target: None };
+        let example = |label| Example { text: text.into(), label, ..Example::default() };
         OrdinaryPosts::for_run(&Dataset {
             labels: vec!["fake".into(), "real".into()],
             benign: 1,
@@ -94,6 +95,7 @@ mod tests {
             validation: Vec::new(),
             added: 0,
             matching: None,
+            split: None,
         })
     }
 

@@ -3,25 +3,19 @@
 use std::collections::{HashMap, HashSet};
 use std::path::Path;
 
-use anyhow::{Result, ensure};
+use anyhow::Result;
 use candle_core::Device;
-use claimsift_core::text::{Substance, TextKey};
-use rayon::prelude::*;
 
 use super::corpus::{Corpus, CorpusRow};
 use super::example::Dataset;
-use super::retweets;
-use super::split::{Candidate, hold_out, random_rank};
+use super::groups::groups_of;
+use super::keyed::{KeyedRow, usable, warn_left_out, without_copies, without_overruled};
+use super::sides::Sides;
+use super::split::random_rank;
+use super::split_record::SplitRecord;
 use super::teacher::Teachers;
 use crate::augment::{BackTranslator, Balanced, balance};
 use crate::recipe::{Balance, Recipe};
-use crate::terminal;
-
-/// A row that has enough text to learn from.
-struct KeyedRow {
-    row: CorpusRow,
-    key: TextKey,
-}
 
 impl Corpus {
     /// `journal` is where back-translation keeps its progress.
@@ -36,7 +30,12 @@ impl Corpus {
         let settings = &recipe.data;
         // Another order than the split's, or a cap would keep the held-out texts first.
         let shuffle = |rows: &mut Vec<KeyedRow>| rows.sort_by_cached_key(|row| random_rank(row.key, !seed));
-        let mut rows = without_overruled(usable(&self.rows, recipe, "training"));
+        let rows = usable(&self.rows, recipe, "training");
+        let (count, mut rows) = (rows.len(), without_overruled(rows));
+        warn_left_out(
+            count - rows.len(),
+            "rows left out because a later file gives their text another label",
+        );
         let mut background = usable(&self.background, recipe, "background");
         let labelled: HashSet<_> = rows.iter().map(|row| row.key).collect();
         background.retain(|row| !labelled.contains(&row.key));
@@ -58,33 +57,22 @@ impl Corpus {
         keep_first(&mut background, settings.background, |_| (0, 0));
         rows.extend(background);
 
-        let (validation, train) = if self.validation.is_empty() {
-            let originals =
-                retweets::originals(&Vec::from_iter(rows.iter().map(|keyed| &*keyed.row.example.text)));
-            let candidates = rows.iter().zip(originals).map(|(KeyedRow { row, .. }, original)| Candidate {
-                stratum: row.file * self.labels.len() + row.example.label,
-                key: rows[original].key,
-                source: &row.source,
-                is_taught: teachers.is_some_and(|all| !all.trained_on(&row.example).is_empty()),
-            });
-            let mut held = hold_out(&Vec::from_iter(candidates), settings.validation_share, seed).into_iter();
-            rows.into_iter().partition(|_| held.next() == Some(true))
+        let Sides { train, validation } = if self.validation.is_empty() {
+            Sides::draw(rows, self.labels.len(), teachers, settings.validation_share, seed)
         } else {
-            let validation = usable(&self.validation, recipe, "validation");
-            let train = without_validation_texts(&validation, rows);
-            (validation, train)
+            Sides::given(rows, usable(&self.validation, recipe, "validation"))
         };
         let [train, validation]: [Vec<_>; 2] = [train, without_copies(validation)]
             .map(|side| side.into_iter().map(|keyed| keyed.row.example).collect());
-        for (label, name) in self.labels.iter().enumerate() {
-            let [learned, checked] =
-                [&train, &validation].map(|side| side.iter().filter(|e| e.label == label).count());
-            ensure!(
-                learned > 0 && checked > 0,
-                "the label {name:?} has too few distinct texts to split ({learned} for training, {checked} for \
-                 validation); add texts, or merge it into another label with --label-map"
-            );
-        }
+        self.check_sides(&train, &validation)?;
+        let split = SplitRecord {
+            from_files: !self.validation.is_empty(),
+            group_column: self.group_column.clone(),
+            validation_groups: groups_of(&validation),
+            training_groups: groups_of(&train).len(),
+            unused_column: self.unused_column.clone(),
+        };
+        self.warn_of_taught_groups(&split.validation_groups, teachers);
         Ok(Dataset {
             labels: self.labels.clone(),
             benign: self.benign,
@@ -93,61 +81,9 @@ impl Corpus {
             validation,
             added: 0,
             matching: None,
+            split: Some(split),
         })
     }
-}
-
-fn warn_left_out(count: usize, what: &str) {
-    if count > 0 {
-        terminal::warn(format!("{what}: {count}"));
-    }
-}
-
-fn usable(rows: &[CorpusRow], recipe: &Recipe, role: &str) -> Vec<KeyedRow> {
-    let has_words = |CorpusRow { example, .. }: &&CorpusRow| {
-        let substance = recipe.text.normalise(&example.text).substance;
-        match substance.with_context(example.context.as_deref().unwrap_or_default()) {
-            Substance::Empty | Substance::LinkOnly => false,
-            Substance::TooShort => !recipe.data.drop_short,
-            Substance::Enough => true,
-        }
-    };
-    let kept: Vec<_> = rows
-        .par_iter()
-        .filter(has_words)
-        .map(|row| KeyedRow { key: row.example.key(), row: row.clone() })
-        .collect();
-    warn_left_out(rows.len() - kept.len(), &format!("{role} rows left out for having too little text"));
-    kept
-}
-
-/// Drops a row whose text a later file labels otherwise, as a file of corrections does.
-fn without_overruled(mut rows: Vec<KeyedRow>) -> Vec<KeyedRow> {
-    let last_file: HashMap<_, _> = rows.iter().map(|KeyedRow { row, key }| (*key, row.file)).collect();
-    let last_rows = rows.iter().filter(|KeyedRow { row, key }| last_file[key] == row.file);
-    let standing: HashSet<_> = last_rows.map(|KeyedRow { row, key }| (*key, row.example.label)).collect();
-    let count = rows.len();
-    rows.retain(|KeyedRow { row, key }| standing.contains(&(*key, row.example.label)));
-    warn_left_out(count - rows.len(), "rows left out because a later file gives their text another label");
-    rows
-}
-
-/// Each text once for each label that it has. A copy adds weight in training, but is no more evidence of how
-/// good a model is: counted again, one viral post could set the thresholds and narrow every interval.
-fn without_copies(mut rows: Vec<KeyedRow>) -> Vec<KeyedRow> {
-    let mut counted = HashSet::new();
-    rows.retain(|KeyedRow { row, key }| counted.insert((*key, row.example.label)));
-    rows
-}
-
-/// The rows that are neither validation texts nor translations to or from one.
-fn without_validation_texts(validation: &[KeyedRow], mut rows: Vec<KeyedRow>) -> Vec<KeyedRow> {
-    let (held, count): (HashSet<_>, _) = (validation.iter().map(|row| row.key).collect(), rows.len());
-    let sources: HashSet<_> =
-        rows.iter().filter(|row| held.contains(&row.key)).map(|keyed| keyed.row.source.clone()).collect();
-    rows.retain(|keyed| !sources.contains(&keyed.row.source));
-    warn_left_out(count - rows.len(), "training rows left out for being validation texts too");
-    rows
 }
 
 fn back_translate(

@@ -5,55 +5,66 @@ use std::collections::{BTreeMap, HashMap, HashSet};
 use claimsift_core::text::TextKey;
 use xxhash_rust::xxh3::xxh3_64_with_seed;
 
+use super::corpus::CorpusRow;
+use super::retweets;
+
 /// A text's place in a random order. It depends on no other text, so runs that share only some files,
 /// as a teacher and its student may, still take and hold out nearly the same rows of those.
 pub fn random_rank(key: TextKey, seed: u64) -> u64 {
     xxh3_64_with_seed(&key.bits().to_le_bytes(), seed)
 }
 
-/// What the split knows of a row. Rows that share a key or a source are one group, which is never parted.
+/// What the split knows of a row. Rows that share a key or a source are one family, which is never parted.
 #[derive(Clone, Copy)]
 pub struct Candidate<'a> {
-    /// A group belongs to the stratum of its first row.
+    /// A family belongs to the stratum of its first row.
     pub stratum: usize,
     pub key: TextKey,
     pub source: &'a str,
-    /// Whether a teacher was trained on it. Its group is then held out only for want of others.
+    /// Whether a teacher was trained on it. Its family is then held out only for want of others.
     pub is_taught: bool,
 }
 
 /// Says of each row whether it is held out: about `share` of each stratum's distinct texts, and at least
-/// one group where the stratum has two.
+/// one family where the stratum has two.
 pub fn hold_out(rows: &[Candidate], share: f64, seed: u64) -> Vec<bool> {
     let mut strata: BTreeMap<usize, Vec<Vec<usize>>> = BTreeMap::new();
-    for group in groups(rows) {
-        strata.entry(rows[group[0]].stratum).or_default().push(group);
+    for family in linked(&Vec::from_iter(rows.iter().map(|row| (row.key, row.source)))) {
+        strata.entry(rows[family[0]].stratum).or_default().push(family);
     }
     let distinct_texts =
-        |group: &Vec<usize>| group.iter().map(|&row| rows[row].key).collect::<HashSet<_>>().len();
+        |family: &Vec<usize>| family.iter().map(|&row| rows[row].key).collect::<HashSet<_>>().len();
     let mut held = vec![false; rows.len()];
-    for mut groups in strata.into_values() {
-        groups.sort_by_cached_key(|group| {
-            (group.iter().any(|&row| rows[row].is_taught), random_rank(rows[group[0]].key, seed))
+    for mut families in strata.into_values() {
+        families.sort_by_cached_key(|family| {
+            (family.iter().any(|&row| rows[row].is_taught), random_rank(rows[family[0]].key, seed))
         });
         let wanted =
-            (share * groups.iter().map(distinct_texts).sum::<usize>() as f64).round().max(1.0) as usize;
+            (share * families.iter().map(distinct_texts).sum::<usize>() as f64).round().max(1.0) as usize;
         let mut taken = 0;
-        for group in &groups[..groups.len() - 1] {
+        for family in &families[..families.len() - 1] {
             if taken < wanted {
-                taken += distinct_texts(group);
-                group.iter().for_each(|&row| held[row] = true);
+                taken += distinct_texts(family);
+                family.iter().for_each(|&row| held[row] = true);
             }
         }
     }
     held
 }
 
-/// The rows of each group, in their order.
-fn groups(rows: &[Candidate]) -> impl Iterator<Item = Vec<usize>> {
+/// The places of each text with its copies, retweets and translations.
+pub(super) fn families(rows: &[&CorpusRow]) -> impl Iterator<Item = Vec<usize>> + use<> {
+    let originals = retweets::originals(&Vec::from_iter(rows.iter().map(|row| &*row.example.text)));
+    let links =
+        rows.iter().zip(originals).map(|(row, original)| (rows[original].example.key(), &*row.source));
+    linked(&Vec::from_iter(links))
+}
+
+/// The places, in their order, of each set of rows that keys and sources link.
+fn linked(rows: &[(TextKey, &str)]) -> impl Iterator<Item = Vec<usize>> + use<> {
     let mut parents: Vec<usize> = (0..rows.len()).collect();
     let (mut first_with_key, mut first_with_source) = (HashMap::new(), HashMap::new());
-    for (row, Candidate { key, source, .. }) in rows.iter().enumerate() {
+    for (row, (key, source)) in rows.iter().enumerate() {
         for first in
             [*first_with_key.entry(key).or_insert(row), *first_with_source.entry(source).or_insert(row)]
         {
@@ -61,9 +72,9 @@ fn groups(rows: &[Candidate]) -> impl Iterator<Item = Vec<usize>> {
             parents[a.max(b)] = a.min(b);
         }
     }
-    let mut groups: BTreeMap<usize, Vec<usize>> = BTreeMap::new();
-    (0..rows.len()).for_each(|row| groups.entry(root(&mut parents, row)).or_default().push(row));
-    groups.into_values()
+    let mut families: BTreeMap<usize, Vec<usize>> = BTreeMap::new();
+    (0..rows.len()).for_each(|row| families.entry(root(&mut parents, row)).or_default().push(row));
+    families.into_values()
 }
 
 fn root(parents: &mut [usize], mut row: usize) -> usize {

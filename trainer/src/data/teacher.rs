@@ -106,7 +106,8 @@ impl Teachers {
         };
         let (mut added, mut places) = (Vec::<(Example, Panel)>::new(), HashMap::<_, usize>::new());
         for Unlabelled { teacher, examples } in &self.unlabelled {
-            let mut examples: Vec<_> = examples.iter().collect();
+            let mut examples =
+                Vec::from_iter(examples.iter().filter(|text| !data.is_in_validation_group(text)));
             examples.shuffle(random);
             let (panel, before) =
                 (teacher.map_or(all.clone(), |teacher| Panel::from([teacher])), added.len());

@@ -135,6 +135,11 @@ impl Table {
     pub fn column(&self, name: &str) -> Option<usize> {
         find_column(&self.header, name)
     }
+
+    /// For a message.
+    pub fn column_names(&self) -> String {
+        Vec::from_iter(self.header.iter().map(|name| format!("{name:?}"))).join(", ")
+    }
 }
 
 /// A whole file, or standard input for `-`. Labels are renamed, and each has one spelling.

@@ -1,6 +1,6 @@
 use serde::Serialize;
 
-use super::bootstrap::Resamples;
+use super::bootstrap::{Grouped, Resamples};
 use super::{Confusion, Interval};
 
 /// How well a yes-or-no answer, such as the decision to flag, finds the texts that are not benign.
@@ -26,9 +26,11 @@ pub struct Rates<T> {
 
 impl Alarm {
     /// `answers` are (is not benign, got a yes).
-    pub fn new(answers: impl Iterator<Item = (bool, bool)>, prevalence: f64) -> Self {
-        let confusion = Confusion::new(2, answers.map(|(suspect, yes)| (suspect.into(), yes.into())));
-        let resamples = Resamples::draw(&confusion, |resample| rates(resample, prevalence));
+    pub fn new<'a>(answers: impl Iterator<Item = Grouped<'a, (bool, bool)>>, prevalence: f64) -> Self {
+        let texts =
+            Vec::from_iter(answers.map(|((suspect, yes), group)| ((suspect.into(), yes.into()), group)));
+        let confusion = Confusion::new(2, texts.iter().map(|(pair, _)| *pair));
+        let resamples = Resamples::of_labels(2, &texts, |resample| rates(resample, prevalence));
         Self {
             texts: confusion.0[0][1] + confusion.0[1][1],
             rates: rates(&confusion, prevalence),
@@ -43,6 +45,7 @@ impl Alarm {
     }
 }
 
+/// Of a matrix whose first label is the benign one, and whose second is the rest.
 fn rates(confusion: &Confusion, prevalence: f64) -> Rates<f64> {
     let share = |part: f64, rest: f64| (part + rest > 0.0).then(|| part / (part + rest));
     let [passed, wrong, missed, caught] = [0, 1, 2, 3].map(|cell| confusion.0[cell / 2][cell % 2] as f64);

@@ -5,6 +5,7 @@ use rand::{Rng, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 
 use super::Confusion;
+use crate::files::Group;
 
 pub const RESAMPLES: usize = 1000;
 
@@ -17,21 +18,36 @@ pub type Interval = [f64; 2];
 /// A summary of each of many redrawings, with replacement, of some texts.
 pub struct Resamples<T>(Vec<T>);
 
+/// What is known of a text, and its group if it has one.
+pub type Grouped<'a, I> = (I, Option<&'a Group>);
+
 impl<T> Resamples<T> {
-    /// Of the texts behind a confusion matrix.
-    pub fn draw(confusion: &Confusion, summarise: impl Fn(&Confusion) -> T) -> Self {
-        let labels = confusion.0.len();
-        let cells = (0..labels).flat_map(|truth| (0..labels).map(move |predicted| (truth, predicted)));
-        let pairs: Vec<(LabelId, LabelId)> =
-            cells.flat_map(|cell| std::iter::repeat_n(cell, confusion.0[cell.0][cell.1])).collect();
-        Self::draw_items(&pairs, |drawn| summarise(&Confusion::new(labels, drawn.iter().copied())))
+    /// Of texts' true and predicted labels, whatever their order.
+    pub fn of_labels(
+        labels: usize,
+        texts: &[Grouped<(LabelId, LabelId)>],
+        summarise: impl Fn(&Confusion) -> T,
+    ) -> Self {
+        let mut texts = texts.to_vec();
+        texts.sort();
+        Self::draw(&texts, |drawn| summarise(&Confusion::new(labels, drawn.iter().copied())))
     }
 
-    /// Each of `items` stands for a text.
-    pub fn draw_items<I: Copy>(items: &[I], summarise: impl Fn(&[I]) -> T) -> Self {
-        let (mut random, mut drawn) = (ChaCha8Rng::seed_from_u64(SEED), items.to_vec());
+    /// A group's texts are drawn together, unless they are all that there is.
+    pub fn draw<I: Copy>(texts: &[Grouped<I>], summarise: impl Fn(&[I]) -> T) -> Self {
+        let mut texts = texts.to_vec();
+        texts.sort_by_key(|(_, group)| *group);
+        let is_one_group = texts.first().map(|first| first.1) == texts.last().map(|last| last.1);
+        let items = Vec::from_iter(texts.iter().map(|(item, _)| *item));
+        let mut rest = &items[..];
+        let units = texts.chunk_by(|a, b| !is_one_group && a.1.is_some() && a.1 == b.1);
+        let units = Vec::from_iter(units.filter_map(|unit| rest.split_off(..unit.len())));
+
+        let (mut random, mut drawn) = (ChaCha8Rng::seed_from_u64(SEED), Vec::new());
         let resample = |_| {
-            drawn.fill_with(|| items[random.random_range(0..items.len())]);
+            drawn.clear();
+            (0..units.len())
+                .for_each(|_| drawn.extend_from_slice(units[random.random_range(0..units.len())]));
             summarise(&drawn)
         };
         Self((0..RESAMPLES).map(resample).collect())

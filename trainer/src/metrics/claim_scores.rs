@@ -3,8 +3,9 @@
 use claimsift_core::{Decision, Match, Verdict};
 use serde::Serialize;
 
-use super::bootstrap::Resamples;
+use super::bootstrap::{Grouped, Resamples};
 use super::{Alarm, Interval};
+use crate::files::Group;
 
 /// How many of the best claims mean average precision looks at.
 pub const RANKS: usize = 5;
@@ -18,6 +19,7 @@ pub struct Checked<'a> {
     pub is_suspect: Option<bool>,
     /// The distinct ids of the claims that it is about, where its file tells. Empty means that none is right.
     pub right_ids: Option<&'a [String]>,
+    pub group: Option<&'a Group>,
 }
 
 impl Checked<'_> {
@@ -41,26 +43,28 @@ pub struct Share {
 }
 
 impl Share {
-    /// Each text gives its part of `count` and of `of`. It is texts that are resampled.
-    fn of_parts(parts: impl Iterator<Item = (usize, usize)>) -> Self {
+    /// Each text gives its part of `count` and of `of`.
+    fn of_parts<'a>(parts: impl Iterator<Item = Grouped<'a, (usize, usize)>>) -> Self {
         let parts = Vec::from_iter(parts);
-        let (count, of) = parts.iter().fold((0, 0), |(count, of), part| (count + part.0, of + part.1));
-        let (share, interval) = ratio(&Vec::from_iter(parts.iter().map(|&(a, b)| (a as f64, b as f64))));
+        let (count, of) = parts.iter().fold((0, 0), |(count, of), (part, _)| (count + part.0, of + part.1));
+        let (share, interval) = ratio(parts.iter().map(|&((a, b), group)| ((a as f64, b as f64), group)));
         Self { count, of, share, interval }
     }
 
     fn of_texts(texts: &[&Checked], holds: impl Fn(&Checked) -> bool) -> Self {
-        Self::of_parts(texts.iter().map(|text| (holds(text).into(), 1)))
+        Self::of_parts(texts.iter().map(|text| ((holds(text).into(), 1), text.group)))
     }
 }
 
 /// The sum of the first numbers over that of the second, and its interval.
-fn ratio(parts: &[(f64, f64)]) -> (Option<f64>, Option<Interval>) {
+fn ratio<'a>(parts: impl Iterator<Item = Grouped<'a, (f64, f64)>>) -> (Option<f64>, Option<Interval>) {
     let of_sums = |parts: &[(f64, f64)]| {
         let (above, below) = parts.iter().fold((0.0, 0.0), |sums, part| (sums.0 + part.0, sums.1 + part.1));
         (below > 0.0).then(|| above / below)
     };
-    (of_sums(parts), Resamples::draw_items(parts, of_sums).interval_where_defined(|ratio| *ratio))
+    let parts = Vec::from_iter(parts);
+    let whole = of_sums(&Vec::from_iter(parts.iter().map(|(part, _)| *part)));
+    (whole, Resamples::draw(&parts, of_sums).interval_where_defined(|ratio| *ratio))
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize)]
@@ -97,7 +101,9 @@ pub struct IdScores {
 
 impl ClaimScores {
     pub fn new(texts: &[&Checked], prevalence: f64) -> Self {
-        let answers = texts.iter().map(|text| Some((text.is_suspect?, text.verdict.repeats_false_claim())));
+        let answers = texts
+            .iter()
+            .map(|text| Some(((text.is_suspect?, text.verdict.repeats_false_claim()), text.group)));
         let with_ids = Vec::from_iter(texts.iter().copied().filter(|text| text.right_ids.is_some()));
         Self {
             texts: texts.len(),
@@ -118,12 +124,12 @@ impl IdScores {
             texts.iter().partition(|text| text.right_ids.unwrap_or_default().is_empty());
         let precisions = with_claim.iter().map(|text| {
             let ranked = text.verdict.candidates.iter().map(|found| found.id.as_str());
-            (average_precision(ranked, text.right_ids.unwrap_or_default()), 1.0)
+            ((average_precision(ranked, text.right_ids.unwrap_or_default()), 1.0), text.group)
         });
-        let (map_at_5, map_at_5_interval) = ratio(&Vec::from_iter(precisions));
+        let (map_at_5, map_at_5_interval) = ratio(precisions);
         let cited = texts.iter().map(|text| {
             let matches = &text.verdict.matches;
-            (matches.iter().filter(|found| text.is_right(found)).count(), matches.len())
+            ((matches.iter().filter(|found| text.is_right(found)).count(), matches.len()), text.group)
         });
         Self {
             map_at_5,

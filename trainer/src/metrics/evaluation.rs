@@ -6,7 +6,8 @@ use claimsift_core::table::variant_name;
 use claimsift_core::{Decision, Verdict};
 use serde::Serialize;
 
-use super::{Alarm, Confusion, Labelling, Reliability, roc_auc};
+use super::{Alarm, Labelling, Reliability, roc_auc};
+use crate::files::Group;
 
 /// The share of a real feed that is taken to be misinformation unless the user gives another.
 pub const FEED_PREVALENCE: f64 = 0.01;
@@ -17,6 +18,20 @@ pub struct Judged {
     pub text: String,
     pub truth: LabelId,
     pub verdict: Verdict,
+    pub group: Option<Group>,
+}
+
+impl Judged {
+    /// The probability of the label that it got.
+    pub fn confidence(&self) -> f32 {
+        let Verdict { scores, label, .. } = &self.verdict;
+        scores.iter().find(|(name, _)| name == label).map_or(0.0, |(_, given)| *given)
+    }
+
+    /// The place of that label among the model's `names`.
+    pub(super) fn predicted(&self, names: &[&str]) -> Result<LabelId> {
+        names.iter().position(|name| *name == self.verdict.label).context("a verdict is another model's")
+    }
 }
 
 /// Every score of a model on a set of texts.
@@ -43,15 +58,16 @@ pub struct Evaluation {
 
 impl Evaluation {
     pub fn new(names: &[&str], benign: LabelId, judged: &[&Judged], prevalence: f64) -> Result<Self> {
-        let pair =
-            |text: &&Judged| Some((text.truth, names.iter().position(|name| *name == text.verdict.label)?));
-        let pairs =
-            judged.iter().map(pair).collect::<Option<Vec<_>>>().context("a verdict is another model's")?;
+        let pairs = judged.iter().map(|text| Ok(((text.truth, text.predicted(names)?), text.group.as_ref())));
+        let pairs = pairs.collect::<Result<Vec<_>>>()?;
         let suspect = |label: LabelId| label != benign;
         let scored: Vec<_> = judged.iter().map(|text| (text.verdict.score, suspect(text.truth))).collect();
         let top: Vec<_> = judged.iter().filter_map(|text| top_label(text)).collect();
-        let labels = pairs.iter().map(|&(truth, predicted)| (suspect(truth), suspect(predicted)));
-        let flags = judged.iter().map(|text| (suspect(text.truth), text.verdict.decision == Decision::Flag));
+        let labels =
+            pairs.iter().map(|&((truth, predicted), group)| ((suspect(truth), suspect(predicted)), group));
+        let flags = judged.iter().map(|text| {
+            ((suspect(text.truth), text.verdict.decision == Decision::Flag), text.group.as_ref())
+        });
 
         let mut decisions = shares(judged.iter().map(|text| text.verdict.decision), judged.len());
         for decision in [Decision::Pass, Decision::Review, Decision::Flag] {
@@ -67,7 +83,7 @@ impl Evaluation {
             flag: Alarm::new(flags, prevalence),
             decisions,
             reasons: shares(reasons, judged.len()),
-            labelling: Labelling::new(names, Confusion::new(names.len(), pairs)),
+            labelling: Labelling::new(names, &pairs),
         })
     }
 }

@@ -1,6 +1,7 @@
+use claimsift_core::bundle::LabelId;
 use serde::Serialize;
 
-use super::bootstrap::Resamples;
+use super::bootstrap::{Grouped, Resamples};
 use super::{Confusion, Interval, Scores};
 
 /// Everything that follows from true and predicted labels alone.
@@ -36,14 +37,16 @@ pub struct ScoreIntervals {
 }
 
 impl Labelling {
-    pub fn new(names: &[&str], confusion: Confusion) -> Self {
+    /// `texts` have their true and their predicted label.
+    pub fn new(names: &[&str], texts: &[Grouped<(LabelId, LabelId)>]) -> Self {
+        let confusion = Confusion::new(names.len(), texts.iter().map(|(pair, _)| *pair));
         let summarise = |confusion: &Confusion| {
             let classes = (0..names.len()).map(|label| confusion.scores(label));
             let rows: Vec<_> = classes.chain([confusion.weighted(), confusion.macro_average()]).collect();
             (confusion.accuracy(), rows)
         };
         let (accuracy, scores) = summarise(&confusion);
-        let resamples = Resamples::draw(&confusion, summarise);
+        let resamples = Resamples::of_labels(names.len(), texts, summarise);
         let row = |at: usize, support: usize| ScoreRow {
             label: names.get(at).map(|&name| name.to_owned()),
             support,

@@ -43,7 +43,7 @@ impl Case {
                 candidates: Vec::new(),
                 spans: None,
             };
-            Judged { text: String::new(), truth: self.truth[at], verdict }
+            Judged { text: String::new(), truth: self.truth[at], verdict, group: None }
         };
         (0..self.truth.len()).map(text).collect()
     }
@@ -121,6 +121,26 @@ fn a_text_counts_towards_each_of_its_reasons() {
     judged[0].verdict.reasons = vec![Reason::UntestedLanguage, Reason::Uncertain];
     judged[1].verdict.reasons = vec![Reason::Uncertain];
     assert_eq!(json!(case.evaluate(&judged).reasons), json!({"uncertain": 0.5, "untested_language": 0.25}));
+}
+
+#[test]
+fn a_paired_interval_is_near_the_normal_approximation_and_measures_equal_the_evaluations() {
+    for case in cases() {
+        let (first, labels) = (case.judged(), NAMES[..case.sixty_fourths[0].len()].to_vec());
+        let mut second = first.clone();
+        second.iter_mut().step_by(2).for_each(|text| text.verdict.label = NAMES[text.truth].into());
+        let answers =
+            [&first, &second].map(|judged| Answers { labels: labels.clone(), benign: case.benign, judged });
+        let pair = compare(&answers).unwrap().remove(0);
+
+        let (texts, accuracy) = (first.len() as f64, pair.accuracy.unwrap());
+        let gain = pair.only_second_right as f64 / texts;
+        let half_width = 1.96 * (gain * (1.0 - gain) / texts).sqrt();
+        assert_close(&json!(accuracy.interval), &json!([gain - half_width, gain + half_width]), 0.01, "");
+        let Evaluation { not_benign, roc_auc, .. } = case.evaluate(&first);
+        let own = [pair.recall, pair.false_alarms, pair.roc_auc].map(|score| score.map(|score| score.first));
+        assert_eq!(own, [not_benign.rates.recall, not_benign.rates.false_alarms, roc_auc]);
+    }
 }
 
 proptest! {

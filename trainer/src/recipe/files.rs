@@ -22,6 +22,7 @@ pub struct RecipeFiles {
     train: Vec<String>,
     pub background: Option<PathBuf>,
     pub extra_column: Option<String>,
+    pub group_column: Option<String>,
     /// A recipe that is trained first. This run starts from its encoder, and goes on learning its pairs and texts.
     pub start: Option<PathBuf>,
     pub teachers: Vec<TeacherFiles>,

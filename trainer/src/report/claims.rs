@@ -6,12 +6,12 @@ use anyhow::Result;
 use claimsift_core::bundle::About;
 use claimsift_core::matching::Claim;
 use serde::Serialize;
-use serde_json::Value;
 
-use super::contents::{Breakdown, FORMAT_VERSION, as_map};
+use super::contents::{Breakdown, FORMAT_VERSION};
+use super::facts::{Fact, as_map};
 use super::tables::{Cell, Grid, group_name, percent};
 use crate::energy::Energy;
-use crate::metrics::{Checked, ClaimScores, Share, id_key};
+use crate::metrics::{Checked, ClaimScores, Grouping, Share, id_key};
 
 /// How many unlisted ids a warning names.
 const IDS_SHOWN: usize = 5;
@@ -143,22 +143,40 @@ fn bare_share(share: Option<f64>) -> Cell {
 #[derive(Serialize)]
 pub struct UnlabelledReport<'a> {
     format_version: u32,
+    #[serde(skip)]
+    pub(super) name: String,
     pub(super) model: &'a About,
     texts: usize,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub resampled: Option<Grouping>,
     pub claims: ClaimSection<'a>,
     pub energy: &'a Energy,
     #[serde(serialize_with = "as_map")]
-    pub(super) facts: &'a [(String, Value)],
+    pub(super) facts: &'a [Fact],
 }
 
 impl<'a> UnlabelledReport<'a> {
     pub fn new(
+        name: String,
         model: &'a About,
         claims: ClaimSection<'a>,
         energy: &'a Energy,
-        facts: &'a [(String, Value)],
+        facts: &'a [Fact],
     ) -> Self {
-        Self { format_version: FORMAT_VERSION, model, texts: claims.scores.texts, claims, energy, facts }
+        Self {
+            format_version: FORMAT_VERSION,
+            name,
+            model,
+            texts: claims.scores.texts,
+            resampled: None,
+            claims,
+            energy,
+            facts,
+        }
+    }
+
+    pub fn warnings(&self) -> Vec<String> {
+        self.claims.warning().into_iter().chain(self.resampled.as_ref().and_then(Grouping::warning)).collect()
     }
 
     pub fn json(&self) -> Result<String> {

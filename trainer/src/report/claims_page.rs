@@ -4,7 +4,7 @@ use claimsift_core::Match;
 
 use super::claims::{ClaimSection, UnlabelledReport};
 use super::html::{definitions, element, section, table};
-use super::page::{MISTAKES_SHOWN, document, energy, excerpt, settings};
+use super::page::{MISTAKES_SHOWN, document, energy, excerpt, settings, title};
 use crate::metrics::Checked;
 
 impl UnlabelledReport<'_> {
@@ -16,7 +16,12 @@ impl UnlabelledReport<'_> {
             energy(self.energy),
             settings(self.model, self.facts, None),
         ];
-        document("Evaluation", self.model, self.claims.warning(), &body)
+        document(
+            &title("Evaluation", &self.name, self.model),
+            &self.model.description,
+            self.warnings(),
+            &body,
+        )
     }
 }
 

@@ -6,12 +6,13 @@ use anyhow::Result;
 use claimsift_core::Threshold;
 use claimsift_core::bundle::{About, Manifest, Thresholds};
 use serde::Serialize;
-use serde_json::Value;
 
 use super::ClaimSection;
+use super::facts::{Fact, as_map};
+use crate::data::SplitRecord;
 use crate::energy::Energy;
 use crate::history::History;
-use crate::metrics::{Evaluation, Judged, Labelling};
+use crate::metrics::{Evaluation, Grouping, Judged, Labelling};
 
 /// Raised when a field of the JSON is removed or changes its meaning.
 pub(super) const FORMAT_VERSION: u32 = 1;
@@ -20,11 +21,16 @@ pub(super) const FORMAT_VERSION: u32 = 1;
 #[derive(Serialize)]
 pub struct Report<'a> {
     pub(super) format_version: u32,
+    /// Of the run or the bundle.
+    #[serde(skip)]
+    pub(super) name: String,
     pub(super) model: &'a About,
     pub(super) benign: &'a str,
     pub(super) thresholds: Thresholds,
     #[serde(flatten)]
     pub(super) evaluation: Evaluation,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub resampled: Option<Grouping>,
     /// How many of the texts the model was trained or tuned on, where that was checked.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub seen_in_training: Option<usize>,
@@ -36,7 +42,7 @@ pub struct Report<'a> {
     pub(super) baselines: Vec<ScoredBaseline<'a>>,
     pub energy: &'a Energy,
     #[serde(serialize_with = "as_map")]
-    pub(super) facts: &'a [(String, Value)],
+    pub(super) facts: &'a [Fact],
     #[serde(flatten)]
     pub(super) training: Option<Training<'a>>,
     #[serde(skip)]
@@ -60,20 +66,25 @@ pub(super) struct ScoredBaseline<'a> {
 
 #[derive(Serialize)]
 pub(super) struct Training<'a> {
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(super) split: Option<&'a SplitRecord>,
     pub(super) settings: &'a str,
     pub(super) history: &'a History,
 }
 
 impl<'a> Report<'a> {
     pub fn new(
+        name: String,
         manifest: &'a Manifest,
         judged: &'a [Judged],
         prevalence: f64,
         energy: &'a Energy,
-        facts: &'a [(String, Value)],
+        facts: &'a [Fact],
     ) -> Result<Self> {
         Ok(Self {
             format_version: FORMAT_VERSION,
+            name,
+            resampled: None,
             model: &manifest.about,
             benign: &manifest.labels[manifest.benign].name,
             thresholds: manifest.thresholds,
@@ -115,6 +126,15 @@ impl<'a> Report<'a> {
 
     /// What a reader must know before trusting the scores.
     pub fn warnings(&self) -> Vec<String> {
+        let split = self.training.as_ref().and_then(|training| training.split?.warning());
+        self.model_warnings()
+            .chain(split)
+            .chain(self.resampled.as_ref().and_then(Grouping::warning))
+            .collect()
+    }
+
+    /// Those that another model would not get on the same texts.
+    pub(super) fn model_warnings(&self) -> impl Iterator<Item = String> {
         let seen = self.seen_in_training.filter(|&seen| seen > 0).map(|seen| {
             format!(
                 "{seen} of the {} texts were in the model's training data, so these scores may be better \
@@ -122,7 +142,7 @@ impl<'a> Report<'a> {
                 self.judged.len()
             )
         });
-        seen.into_iter().chain(self.claims.as_ref().and_then(ClaimSection::warning)).collect()
+        seen.into_iter().chain(self.claims.as_ref().and_then(ClaimSection::warning))
     }
 
     pub fn json(&self) -> Result<String> {
@@ -132,11 +152,4 @@ impl<'a> Report<'a> {
 
 pub(super) fn label_names(manifest: &Manifest) -> Vec<&str> {
     manifest.labels.iter().map(|label| label.name.as_str()).collect()
-}
-
-pub(super) fn as_map<S: serde::Serializer>(
-    facts: &[(String, Value)],
-    serializer: S,
-) -> Result<S::Ok, S::Error> {
-    serializer.collect_map(facts.iter().map(|(name, value)| (name, value)))
 }

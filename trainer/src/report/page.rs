@@ -2,27 +2,28 @@
 
 use anyhow::Result;
 use claimsift_core::bundle::About;
-use serde_json::Value;
 
 use super::contents::Report;
+use super::facts::Fact;
 use super::html::{definitions, element, section, styled_table, table};
 use super::tables::Cell;
 use super::{claims_page, plots};
 use crate::energy::Energy;
-use crate::metrics::{Judged, RESAMPLES};
+use crate::metrics::{Grouping, Judged, RESAMPLES};
 
 pub(super) const MISTAKES_SHOWN: usize = 20;
 const EXCERPT_CHARS: usize = 500;
 
 impl Report<'_> {
     pub fn html(&self) -> Result<String> {
-        render(self)
+        let kind = if self.training.is_some() { "Training report" } else { "Evaluation" };
+        let title = title(kind, &self.name, self.model);
+        Ok(document(&title, &self.model.description, self.warnings(), &sections(self)?))
     }
 }
 
-fn render(report: &Report) -> Result<String> {
-    let kind = if report.training.is_some() { "Training report" } else { "Evaluation" };
-    let body = [
+pub(super) fn sections(report: &Report) -> Result<Vec<String>> {
+    Ok(vec![
         definitions("headlines", report.headlines()),
         scores(report),
         baselines(report).unwrap_or_default(),
@@ -36,38 +37,43 @@ fn render(report: &Report) -> Result<String> {
         report.claims.as_ref().map(claims_page::wrong_claims).unwrap_or_default(),
         energy(report.energy),
         settings(report.model, report.facts, report.training.as_ref().map(|training| training.settings)),
-    ];
-    Ok(document(kind, report.model, report.warnings(), &body))
+    ])
+}
+
+/// `name` is the run's or the file's. Many runs share the name that their recipe gives the model.
+pub(super) fn title(kind: &str, name: &str, model: &About) -> String {
+    if ["", name].contains(&&*model.name) {
+        format!("{kind}: {name}")
+    } else {
+        format!("{kind}: {name} ({})", model.name)
+    }
 }
 
 /// `sections` are markup.
-pub(super) fn document(
-    kind: &str,
-    model: &About,
-    warnings: impl IntoIterator<Item = String>,
-    sections: &[String],
-) -> String {
-    let title = if model.name.is_empty() { kind.to_owned() } else { format!("{kind}: {}", model.name) };
+pub(super) fn document(title: &str, description: &str, warnings: Vec<String>, sections: &[String]) -> String {
     let warnings = warnings.into_iter().map(|warning| element("p class=warning", &format!("{warning}.")));
-    let body =
-        [element("h1", &title), element("p", &model.description), warnings.collect(), sections.concat()];
+    let body = [element("h1", title), element("p", description), warnings.collect(), sections.concat()];
     format!(
         "<!doctype html>\n<html lang=en><head><meta charset=utf-8>\n\
          <meta name=viewport content='width=device-width, initial-scale=1'>\n\
          <meta http-equiv=Content-Security-Policy content=\"default-src 'none'; style-src 'unsafe-inline'\">\n\
          {}\n<style>{}</style></head>\n<body><main>{}</main></body></html>\n",
-        element("title", &title),
+        element("title", title),
         include_str!("report.css"),
         body.concat(),
     )
 }
 
 fn scores(report: &Report) -> String {
+    let resampled = Grouping::describe(report.resampled.as_ref());
     let mut explanation =
-        format!("Small figures are 95% intervals, from {RESAMPLES} resamples of the texts.");
+        format!("Small figures are 95% intervals, from {RESAMPLES} resamples of {resampled}.");
     if report.training.is_some() {
         explanation += " These are the validation texts, which also chose the epoch and the thresholds, so \
                         expect somewhat less on new ones.";
+    }
+    if let Some(split) = report.training.as_ref().and_then(|training| training.split) {
+        explanation += &format!(" In this run {split}.");
     }
     section("Scores", &explanation, &table(&report.class_table()))
 }
@@ -100,8 +106,15 @@ fn confusion(report: &Report) -> String {
         let share = confusion.0[truth][predicted] as f64 / confusion.support(truth).max(1) as f64;
         format!(" class={} style='--share:{share:.2}'", if truth == predicted { "right" } else { "wrong" })
     };
-    let explanation = "A row for each true label, shaded by the share of its texts.";
-    section("Confusion matrix", explanation, &styled_table(&report.confusion_table(), shade))
+    let explanation =
+        "A row for each true label, and a column for each answer. A cell is shaded by its share of the row.";
+    let (class, matrix) =
+        (if confusion.0.len() > 2 { "matrix upright" } else { "matrix" }, report.confusion_table());
+    section(
+        "Confusion matrix",
+        explanation,
+        &format!("<div class='{class}'>{}</div>", styled_table(&matrix, shade)),
+    )
 }
 
 fn curves(report: &Report) -> Result<String> {
@@ -129,18 +142,15 @@ fn training(report: &Report) -> Result<String> {
 
 fn mistakes(report: &Report) -> String {
     let truth = |text: &Judged| &report.manifest.labels[text.truth].name;
-    let confidence = |Judged { verdict, .. }: &Judged| {
-        verdict.scores.iter().find(|(label, _)| *label == verdict.label).map_or(0.0, |(_, given)| *given)
-    };
     let mut wrong: Vec<_> = report.judged.iter().filter(|text| text.verdict.label != *truth(text)).collect();
-    wrong.sort_by(|a, b| confidence(b).total_cmp(&confidence(a)));
+    wrong.sort_by(|a, b| b.confidence().total_cmp(&a.confidence()));
     let item = |text: &&Judged| {
         format!(
             "<li>{}<p>is {}, labelled {} with probability {:.3}</p></li>\n",
             excerpt(&text.text),
             element("b", truth(text)),
             element("b", &text.verdict.label),
-            confidence(text),
+            text.confidence(),
         )
     };
     let items: String = wrong.iter().take(MISTAKES_SHOWN).map(item).collect();
@@ -163,27 +173,12 @@ pub(super) fn energy(used: &Energy) -> String {
     section("Energy", &format!("{used}."), &definitions("facts", times))
 }
 
-pub(super) fn settings(model: &About, facts: &[(String, Value)], recipe: Option<&str>) -> String {
+pub(super) fn settings(model: &About, facts: &[Fact], recipe: Option<&str>) -> String {
     let model = [("base model", &model.base_model), ("terms", &model.terms)];
     let model = model.into_iter().filter(|(_, text)| !text.is_empty());
-    let facts = facts.iter().map(|(name, value)| (name.replace('_', " "), Cell::from(plain(value))));
+    let facts = facts.iter().map(|Fact { name, shown, .. }| (name.replace('_', " "), Cell::from(shown)));
     let list = definitions("facts", model.map(|(name, text)| (name.to_owned(), text.into())).chain(facts));
     let recipe = recipe.map(|recipe| element("pre", recipe));
     let explanation = format!("Made by claimsift {}.", env!("CARGO_PKG_VERSION"));
     section("Settings", &explanation, &(list + &recipe.unwrap_or_default()))
-}
-
-fn plain(value: &Value) -> String {
-    match value {
-        Value::Null => "none".to_owned(),
-        Value::String(text) => text.clone(),
-        Value::Number(number) if number.is_f64() => (number.as_f64().unwrap_or_default() as f32).to_string(),
-        Value::Array(items) => items.iter().map(plain).collect::<Vec<_>>().join(", "),
-        Value::Object(fields) => fields
-            .iter()
-            .map(|(name, value)| format!("{name}: {}", plain(value)))
-            .collect::<Vec<_>>()
-            .join(", "),
-        other => other.to_string(),
-    }
 }

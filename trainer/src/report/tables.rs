@@ -3,7 +3,7 @@
 use claimsift_core::table::variant_name;
 
 use super::claims::REPEATS;
-use super::contents::Report;
+use super::contents::{Report, label_names};
 use crate::metrics::{Alarm, Evaluation, Interval, Labelling, ScoreRow};
 
 /// The first cell of a row names it. Cells may hold users' text, unescaped.
@@ -45,7 +45,7 @@ pub(super) fn group_name(value: &str) -> Cell {
     if value.is_empty() { "(empty)" } else { value }.into()
 }
 
-pub(super) fn percent(share: f64) -> String {
+pub fn percent(share: f64) -> String {
     format!("{:.1}%", share * 100.0)
 }
 
@@ -128,17 +128,24 @@ impl Report<'_> {
         [("decisions", list(decisions.collect())), ("reasons", list(reasons.collect()))]
     }
 
-    /// Past two labels, columns go by number, since names would not fit.
-    pub fn confusion_table(&self) -> Grid {
-        let names = self.manifest.labels.iter().map(|label| label.name.clone());
-        let (columns, names): (Vec<_>, Vec<_>) = match self.manifest.labels.len() {
-            2 => names.map(|name| (name.clone(), name)).unzip(),
-            _ => (0..).zip(names).map(|(at, name)| (format!("({at})"), format!("({at}) {name}"))).unzip(),
-        };
+    pub(super) fn confusion_table(&self) -> Grid {
+        let names = label_names(self.manifest);
         let rows = names.iter().zip(&self.evaluation.labelling.confusion.0);
         let rows = rows
             .map(|(name, counts)| [name.into()].into_iter().chain(counts.iter().map(Cell::from)).collect());
-        Grid { header: [vec!["true \\ predicted".to_owned()], columns].concat(), rows: rows.collect() }
+        Grid::new(&[&["true \\ predicted"], &names[..]].concat(), rows)
+    }
+
+    /// For a terminal. Past two labels, columns go by their row's number, since names would not fit.
+    pub fn numbered_confusion_table(&self) -> Grid {
+        let mut grid = self.confusion_table();
+        if grid.rows.len() > 2 {
+            for (at, row) in grid.rows.iter_mut().enumerate() {
+                row[0].text.insert_str(0, &format!("({at}) "));
+                grid.header[at + 1] = format!("({at})");
+            }
+        }
+        grid
     }
 
     pub fn group_table(&self) -> Option<Grid> {
@@ -180,7 +187,7 @@ impl Report<'_> {
         label.unwrap_or_else(|| format!("other than {}", self.benign))
     }
 
-    fn f1_name(&self) -> String {
+    pub(super) fn f1_name(&self) -> String {
         let label = self.headline_row(&self.evaluation.labelling).label.as_deref();
         format!("{} F1", label.unwrap_or("macro"))
     }

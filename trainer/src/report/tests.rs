@@ -2,7 +2,7 @@ use std::fs;
 
 use claimsift_core::bundle::About;
 use claimsift_core::{Classifier, Post, Rules};
-use serde_json::json;
+use serde_json::Value;
 
 use super::*;
 use crate::history::{EpochRecord, StepRecord};
@@ -40,15 +40,24 @@ fn written(history: &History) -> (Value, String) {
     // One text under both labels, so that there is a mistake whatever the model says.
     let text = format!("a private text {MARKUP}");
     let verdict = classifier.label(&[Post::from(&*text)], &Rules::default()).unwrap().remove(0);
-    let validation = [0, 0, 0, 1].map(|truth| Judged { text: text.clone(), truth, verdict: verdict.clone() });
+    let validation =
+        [0, 0, 0, 1].map(|truth| Judged { text: text.clone(), truth, verdict: verdict.clone(), group: None });
+    let split = SplitRecord {
+        from_files: false,
+        group_column: Some(MARKUP.into()),
+        validation_groups: [MARKUP.to_owned().into()].into(),
+        training_groups: 3,
+        unused_column: Some(MARKUP.into()),
+    };
     let run = Run {
         manifest: classifier.manifest(),
         history,
         settings: MARKUP,
         validation: &validation,
+        split: Some(&split),
         baselines: &[Baseline { name: MARKUP.into(), predicted: vec![0; 4] }],
         energy: &Energy::default(),
-        facts: &[("seed".into(), json!(7)), (MARKUP.into(), json!({ MARKUP: [MARKUP] }))],
+        facts: &[Fact::new("seed", 7), Fact::new(MARKUP, MARKUP)],
     };
     let folder = tempfile::tempdir().unwrap();
     write_run(folder.path(), &run).unwrap();

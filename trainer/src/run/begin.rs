@@ -50,6 +50,7 @@ pub(super) fn resume(request: &Request) -> Result<(Plan, Pretrained)> {
     let same = [
         (plan.recipe == request.recipe, "recipe"),
         (plan.seed == request.seed, "seed"),
+        (plan.data.group_column() == request.corpus.group_column.as_deref(), "--group-column"),
         (plan.corpus_digest == corpus_digest(request)?, "set of rows"),
     ];
     for (is_same, what) in same {

@@ -5,13 +5,14 @@ use std::path::Path;
 use anyhow::{Context, Result};
 use candle_core::Device;
 use claimsift_core::Classifier;
-use serde_json::json;
 
 use super::scores::BundleScores;
 use crate::export::{Exported, export};
-use crate::files::{write_standard_output, write_whole};
+use crate::files::{public_name, write_standard_output, write_whole};
 use crate::pretrained::Pretrained;
-use crate::report::{Run, write_run};
+use crate::recipe::Recipe;
+use crate::report::tables::percent;
+use crate::report::{Fact, Run, write_run};
 use crate::terminal;
 use crate::train::checkpoint::{Plan, State};
 use crate::tuning::baselines;
@@ -72,24 +73,41 @@ pub(super) fn finish(
         write_bundle(&folder.join("model.claimsift"), plan, pretrained, state, device)?;
     let scores = BundleScores::measure(&classifier, &plan.data.validation, &exported.unseen_ordinary)?;
     let facts = [
-        ("training_texts", json!(plan.data.train.len())),
-        ("validation_texts", json!(plan.data.validation.len())),
-        ("seed", json!(plan.seed)),
-        ("device", json!(if device.is_cuda() { "cuda" } else { "cpu" })),
-        ("labels_changed_by_quantising", json!(exported.changed)),
-        ("wide_layers", json!(exported.wide_layers)),
+        Fact::new("run", public_name(folder)),
+        Fact::new("training_texts", plan.data.train.len()),
+        Fact::new("validation_texts", plan.data.validation.len()),
+        Fact::new("seed", plan.seed),
+        Fact::new("device", if device.is_cuda() { "cuda" } else { "cpu" }),
+        Fact::shown_as("labels_changed_by_quantising", exported.changed, percent(exported.changed)),
+        Fact::new("wide_layers", exported.wide_layers),
     ];
     let run = Run {
         manifest: classifier.manifest(),
         history: &state.progress.history,
-        settings: &plan.recipe.to_toml()?,
+        settings: &without_folders(plan.recipe.clone()).to_toml()?,
         validation: &scores.validation,
+        split: plan.data.split.as_ref(),
         baselines: &baselines(&plan.recipe, &plan.data),
         energy: &state.progress.energy,
-        facts: &facts.map(|(name, value)| (name.to_owned(), value)),
+        facts: &facts,
     };
     write_run(folder, &run)?;
     terminal::tell(format!("wrote {}\nenergy: {}", folder.join("report.html").display(), run.energy));
     scores.tell();
     Ok(())
+}
+
+/// For the reports, which people pass on: a model on disk goes by its own name. `recipe.toml` keeps its path.
+fn without_folders(mut recipe: Recipe) -> Recipe {
+    let Recipe { encoder, data, matcher, .. } = &mut recipe;
+    for name in data.translators.iter_mut().chain(&mut matcher.teachers).chain([&mut encoder.model]) {
+        // A matcher's teacher may have a language before it.
+        let starts = [0, name.find('=').map_or(0, |at| at + 1)];
+        let is_on_disk =
+            |start: &usize| Path::new(&name[*start..]).is_absolute() || Path::new(&name[*start..]).is_dir();
+        if let Some(start) = starts.into_iter().find(is_on_disk) {
+            name.replace_range(start.., &public_name(Path::new(&name[start..])));
+        }
+    }
+    recipe
 }

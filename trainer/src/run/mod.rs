@@ -51,6 +51,7 @@ fn train(request: Request, device: &Device, energy: &EnergyArgs) -> Result<()> {
         if device.is_cuda() { "CUDA" } else { "the CPU" },
         data.labels[data.benign]
     ));
+    data.split.iter().for_each(terminal::tell);
 
     if let Some(MatchingData { pairs, triples, texts, .. }) = &data.matching {
         let [pairs, triples, texts] = [pairs.len(), triples.len(), texts.len()];

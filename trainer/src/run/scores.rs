@@ -29,6 +29,7 @@ impl<'a> BundleScores<'a> {
             text: example.text.clone(),
             truth: example.label,
             verdict,
+            group: example.group.clone(),
         };
         let validation: Vec<_> = validation.iter().zip(label(validation)?).map(judged).collect();
         let model = classifier.manifest();

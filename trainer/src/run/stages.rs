@@ -7,7 +7,7 @@ use candle_core::Device;
 
 use super::Request;
 use crate::data::matching::MatchingCorpus;
-use crate::data::{Corpus, DataArgs, Teachers, Unlabelled, read_unlabelled};
+use crate::data::{Corpus, DataArgs, Teachers, Unlabelled, read_unlabelled_in_groups};
 use crate::energy::EnergyArgs;
 use crate::models;
 use crate::recipe::{Recipe, RecipeFiles};
@@ -58,7 +58,7 @@ impl Stages<'_> {
             let name = bundle.display().to_string();
             let all = teachers.get_or_insert(Teachers { models: Vec::new(), unlabelled: Vec::new() });
             for path in &teacher.unlabelled {
-                let examples = read_unlabelled(path, &data.table, 0)?;
+                let examples = read_unlabelled_in_groups(path, &data.table, 0, data.group_column.as_deref())?;
                 all.unlabelled.push(Unlabelled { teacher: Some(all.models.len()), examples });
             }
             all.models.push((name.clone(), models::load_teacher(&name)?));

@@ -33,13 +33,13 @@ impl<'a> SharedEncoder<'a> {
         inputs(self.recipe) == inputs(other)
     }
 
-    /// The float model's answers on the validation texts, then on the test texts.
+    /// The float model's answers on the validation texts, and on each set of `tests`.
     pub fn trial(
         &mut self,
         plan: &Plan,
-        test: Option<&[Example]>,
+        tests: &[&[Example]],
         device: &Device,
-    ) -> Result<Vec<Confusion>> {
+    ) -> Result<(Confusion, Vec<Confusion>)> {
         let Plan { recipe, data, seed, .. } = plan;
         // A trimmed vocabulary's ids depend on the split, and a partly frozen encoder's outputs are large.
         if recipe.encoder.vocabulary > 0 || recipe.encoder.trained_layers > 0 {
@@ -61,10 +61,7 @@ impl<'a> SharedEncoder<'a> {
             let truth = texts.iter().map(|text| text.example.label);
             Ok(Confusion::new(data.labels.len(), truth.zip(tuning.labels(texts)?)))
         };
-        let mut confusions = vec![confusion(&validation)?];
-        if let Some(test) = test {
-            confusions.push(confusion(&CleanedTexts::new(&embedder, test).encode(&engine)?)?);
-        }
-        Ok(confusions)
+        let on_test = |test: &&[Example]| confusion(&CleanedTexts::new(&embedder, test).encode(&engine)?);
+        Ok((confusion(&validation)?, tests.iter().map(on_test).collect::<Result<_>>()?))
     }
 }

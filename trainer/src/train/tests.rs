@@ -98,11 +98,13 @@ fn gradients(batch: usize) -> Vec<Vec<f32>> {
         label: usize::from(index % 11 < 2),
         extra: Some(index % 4).filter(|&class| class < 3),
         target: None,
+        group: None,
     };
     let train = (0..64).map(example).collect();
     let data = Dataset {
         added: 0,
         matching: None,
+        split: None,
         labels: vec!["no".into(), "yes".into()],
         benign: 0,
         extra_classes: 3,

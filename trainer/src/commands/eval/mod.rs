@@ -1,36 +1,37 @@
-//! `claimsift eval`: a model's scores on files that have labels or the ids of the right claims.
+//! `claimsift eval`: models' scores on files that have labels or the ids of the right claims.
 
 mod examples;
+mod facts;
+mod mistakes;
+mod models;
+mod results;
 mod summary;
 
 use std::path::{Path, PathBuf};
 
 use anyhow::Result;
-use claimsift_core::{Classifier, Post, Rules, Verdict};
-use serde_json::{Value, json};
 
-use self::examples::Example;
-use crate::energy::{EnergyArgs, Meter};
+use self::models::SeveralModelArgs;
+use self::results::Results;
+use crate::energy::EnergyArgs;
 use crate::files::{
     ContextArgs, LabelledFile, TableArgs, refuse_to_replace, refuse_to_share_standard_input, write_whole,
 };
-use crate::metrics::{Checked, FEED_PREVALENCE, Judged, RANKS};
-use crate::models::{self, ModelArgs};
-use crate::report::{ClaimSection, Report, UnlabelledReport};
-use crate::terminal::{progress_bar, safe_json, warn};
+use crate::models::ModelArgs;
+use crate::report::Comparison;
+use crate::terminal::{safe_json, warn};
 use crate::usage::Usage;
-
-/// Texts between two updates of the progress bar.
-const CHUNK: usize = 512;
 
 const EXAMPLES: &str = "\
 Examples:
   claimsift eval --input held_out.csv --by language
   claimsift eval --model runs/mine/model.claimsift --input held_out.csv --report held_out.html
+  claimsift eval --model old.claimsift --model new.claimsift --input held_out.csv --group-column event
+  claimsift eval --input held_out.csv --mistakes mistakes.csv
   claimsift eval --input misinfo=rumours.csv --input nonmisinfo=everyday.csv --json
   claimsift eval --claims fact_checks.csv --input posts_with_claim_ids.csv";
 
-/// Score a model on labelled files, and its matches with claims
+/// Score or compare models on labelled files, and score their matches with claims
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
 pub struct Args {
@@ -38,19 +39,25 @@ pub struct Args {
     #[arg(long, short, value_name = "[LABEL=]FILE", required = true)]
     input: Vec<LabelledFile>,
     #[command(flatten)]
-    model: ModelArgs,
+    models: SeveralModelArgs,
     /// The column with the ids of the claims that each text is about, separated by spaces [default: claim_id]
     #[arg(long, value_name = "NAME")]
     claim_id_column: Option<String>,
     /// Also score each value of this column; `language` is detected where a file has no such column
     #[arg(long, value_name = "COLUMN")]
     by: Option<String>,
+    /// Draw intervals by resampling whole groups of this column, such as events, threads or authors
+    #[arg(long, value_name = "NAME")]
+    group_column: Option<String>,
     /// Print every score as JSON
     #[arg(long)]
     json: bool,
     /// Also write a page with plots and the most confident mistakes
     #[arg(long, value_name = "FILE.html")]
     report: Option<PathBuf>,
+    /// Also write every text that got a wrong label, with its id
+    #[arg(long, value_name = "FILE.csv")]
+    mistakes: Option<PathBuf>,
     #[command(flatten)]
     energy: EnergyArgs,
     #[command(flatten)]
@@ -61,58 +68,42 @@ pub struct Args {
 
 pub fn run(args: Args) -> Result<()> {
     check_paths(&args)?;
-    let classifier = models::load(&args.model.model)?;
-    let manifest = classifier.manifest();
-    if args.table.context_column.is_some() && !manifest.reads_context {
+    let classifiers = args.models.load()?;
+    let reads_context = classifiers.iter().any(|classifier| classifier.manifest().reads_context);
+    if args.table.context_column.is_some() && !reads_context {
         warn("this model was trained without a context, so it ignores --context-column");
     }
-    let examples = examples::read(&args, manifest)?;
-    let rules = args.model.rules(&classifier)?;
+    let examples = examples::read(&args, classifiers[0].manifest(), reads_context)?;
+    let models = args.models.0.iter().zip(&classifiers);
+    let results = models.map(|(model, classifier)| Results::measure(&args, model, classifier, &examples));
+    let results = results.collect::<Result<Vec<_>>>()?;
+    let checked = Vec::from_iter(results.iter().map(Results::checked));
 
-    let meter = Meter::start(&args.energy);
-    let mut verdicts = label(&classifier, &rules, &Vec::from_iter(&examples), "labelling")?;
-    let energy = meter.finish(verdicts.len());
-    add_candidates(&classifier, &rules, &examples, &mut verdicts)?;
-
-    let (facts, prevalence) = (facts(&args), args.model.prevalence.map_or(FEED_PREVALENCE, as_typed));
-    let results = || examples.iter().zip(&verdicts);
-    let groups = || results().map(|(example, verdict)| example.group.as_deref().unwrap_or(&verdict.language));
-    let checked = Vec::from_iter(results().map(|(example, verdict)| Checked {
-        text: &example.row.text,
-        verdict,
-        is_suspect: example.truth.map(|truth| truth != manifest.benign),
-        right_ids: example.right_ids.as_deref(),
-    }));
-    let mut claims = rules.claims.as_ref().map(|list| ClaimSection::new(list.claims(), &checked, prevalence));
-    if let Some((claims, column)) = claims.as_mut().zip(args.by.as_deref()) {
-        claims.break_down(column, groups());
-    }
-    let judged = Vec::from_iter(results().filter_map(|(example, verdict)| {
-        Some(Judged { truth: example.truth?, text: example.row.text.clone(), verdict: verdict.clone() })
-    }));
-
-    if let Some(claims) = claims.take_if(|_| judged.is_empty()) {
-        let report = UnlabelledReport::new(&manifest.about, claims, &energy, &facts);
+    if let Some(report) = results[0].unlabelled_report(&checked[0]) {
         let scores = if args.json { safe_json(&report.json()?) } else { summary::render_unlabelled(&report) };
-        return show(&args, &scores, || Ok(report.html()), report.claims.warning());
+        return show(&args, &scores, || Ok(report.html()), report.warnings());
     }
-    let mut report = Report::new(manifest, &judged, prevalence, &energy, &facts)?;
-    rules.threshold.into_iter().for_each(|threshold| report.set_threshold(threshold));
-    report.seen_in_training = Some(judged.iter().filter(|text| classifier.has_seen(&text.text)).count());
-    report.claims = claims;
-    if let Some(column) = &args.by {
-        report.break_down(column, groups())?;
+    let reports = results.iter().zip(&checked).map(|(results, checked)| results.report(checked));
+    let reports = reports.collect::<Result<Vec<_>>>()?;
+    let mistakes =
+        args.mistakes.as_deref().map(|path| write_whole(path, &mistakes::csv(&args, &examples, &results)?));
+    if let [report] = &reports[..] {
+        let scores = if args.json { safe_json(&report.json()?) } else { summary::render(report) };
+        show(&args, &scores, || report.html(), report.warnings())?;
+    } else {
+        let all = Comparison::new(&reports)?;
+        let scores = if args.json { safe_json(&all.json()?) } else { summary::render_comparison(&all) };
+        show(&args, &scores, || all.html(), all.warnings())?;
     }
-    let scores = if args.json { safe_json(&report.json()?) } else { summary::render(&report) };
-    show(&args, &scores, || report.html(), report.warnings())
+    mistakes.unwrap_or(Ok(()))
 }
 
-/// The page is written first so that a closed pipe cannot lose it, and fails last so that it cannot lose the scores.
+/// Files are written first so that a closed pipe cannot lose them, and fail last so that they cannot lose the scores.
 fn show(
     args: &Args,
     scores: &str,
     page: impl FnOnce() -> Result<String>,
-    warnings: impl IntoIterator<Item = String>,
+    warnings: Vec<String>,
 ) -> Result<()> {
     let written = args.report.as_deref().map(|path| write_whole(path, page()?.as_bytes()));
     print!("{scores}");
@@ -121,66 +112,26 @@ fn show(
 }
 
 fn check_paths(args: &Args) -> Result<()> {
-    let inputs = || args.input.iter().map(|file| file.path.as_path()).chain(args.model.inputs());
+    let inputs = || {
+        let of_models = args.models.0.iter().flat_map(ModelArgs::inputs);
+        args.input.iter().map(|file| file.path.as_path()).chain(of_models)
+    };
     refuse_to_share_standard_input(inputs())?;
-    if args.report.as_deref() == Some(Path::new("-")) {
-        return Err(Usage::error("the scores go to standard output; give --report a file's name"));
+    refuse_to_replace(Path::new("-"), inputs())?;
+    for (option, output) in [("--report", &args.report), ("--mistakes", &args.mistakes)] {
+        if output.as_deref() == Some(Path::new("-")) {
+            return Err(Usage::error(format!(
+                "the scores go to standard output; give {option} a file's name"
+            )));
+        }
+        output.iter().try_for_each(|output| refuse_to_replace(output, inputs()))?;
     }
-    let mut outputs = args.report.as_deref().into_iter().chain([Path::new("-")]);
-    outputs.try_for_each(|output| refuse_to_replace(output, inputs()))
-}
-
-fn label(
-    classifier: &Classifier,
-    rules: &Rules,
-    examples: &[&Example],
-    step: &'static str,
-) -> Result<Vec<Verdict>> {
-    let bar = progress_bar(examples.len(), "texts")?.with_message(step);
-    let mut verdicts = Vec::with_capacity(examples.len());
-    for chunk in examples.chunks(CHUNK) {
-        let posts: Vec<Post> = chunk.iter().map(|example| example.row.post()).collect();
-        verdicts.extend(classifier.label(&posts, rules)?);
-        bar.inc(chunk.len() as u64);
+    let Some(mistakes) = &args.mistakes else { return Ok(()) };
+    if mistakes.extension().is_some_and(|extension| !extension.eq_ignore_ascii_case("csv")) {
+        return Err(Usage::error("--mistakes writes CSV; give it a name that ends in .csv"));
     }
-    bar.finish_and_clear();
-    Ok(verdicts)
-}
-
-/// Ranks claims for the texts that have a right one. It is a pass of its own, since the energy is that of labelling.
-fn add_candidates(
-    classifier: &Classifier,
-    rules: &Rules,
-    examples: &[Example],
-    verdicts: &mut [Verdict],
-) -> Result<()> {
-    let has_claim = |example: &Example| example.right_ids.as_ref().is_some_and(|ids| !ids.is_empty());
-    let (examples, verdicts): (Vec<_>, Vec<_>) =
-        examples.iter().zip(verdicts).filter(|(example, _)| has_claim(example)).unzip();
-    let ranked = label(classifier, &Rules { candidates: RANKS, ..rules.clone() }, &examples, "ranking")?;
-    verdicts.into_iter().zip(ranked).for_each(|(verdict, ranked)| verdict.candidates = ranked.candidates);
+    if args.report.as_deref().map(std::path::absolute).transpose()? == Some(std::path::absolute(mistakes)?) {
+        return Err(Usage::error("--report and --mistakes name the same file"));
+    }
     Ok(())
-}
-
-fn facts(args: &Args) -> Vec<(String, Value)> {
-    let lists = Vec::from_iter(args.model.lists().iter().map(ToString::to_string));
-    let facts = [
-        ("model", json!(args.model.model)),
-        ("inputs", args.input.iter().map(LabelledFile::to_string).collect()),
-        ("claims", json!((!lists.is_empty()).then_some(lists))),
-        ("matcher", json!(args.model.matcher)),
-        ("corrections", json!(args.model.corrections.as_deref().map(Path::to_string_lossy))),
-        ("threshold", json!(args.model.threshold.map(|threshold| as_typed(threshold.get())))),
-        ("prevalence", json!(args.model.prevalence.map(as_typed))),
-    ];
-    facts
-        .into_iter()
-        .filter(|(_, value)| !value.is_null())
-        .map(|(name, value)| (name.into(), value))
-        .collect()
-}
-
-/// Widening alone would turn 0.01 into 0.009999999776.
-fn as_typed(share: f32) -> f64 {
-    share.to_string().parse().unwrap_or(share.into())
 }

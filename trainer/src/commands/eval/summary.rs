@@ -3,8 +3,9 @@
 use console::{Alignment, measure_text_width, pad_str};
 
 use crate::energy::Energy;
+use crate::metrics::Grouping;
 use crate::report::tables::{Cell, Grid};
-use crate::report::{ClaimSection, Report, UnlabelledReport};
+use crate::report::{ClaimSection, Comparison, Report, UnlabelledReport};
 use crate::terminal::one_line;
 
 pub fn render(report: &Report) -> String {
@@ -12,18 +13,38 @@ pub fn render(report: &Report) -> String {
     let blocks = [
         Some(headlines(report.headlines())),
         Some(table(&report.class_table())),
-        Some(table(&report.confusion_table())),
+        Some(table(&report.numbered_confusion_table())),
         Some(table(&report.alarm_table())),
         report.group_table().as_ref().map(table),
         report.claims.as_ref().map(claim_tables),
-        Some(shares + &footer(report.energy)),
+        Some(shares + &footer(report.energy, report.resampled.as_ref())),
     ];
     blocks.into_iter().flatten().collect::<Vec<_>>().join("\n")
 }
 
-pub fn render_unlabelled(UnlabelledReport { claims, energy, .. }: &UnlabelledReport) -> String {
-    let footer = format!("The texts have no labels, so only their matches are scored.\n{}", footer(energy));
+pub fn render_unlabelled(UnlabelledReport { claims, energy, resampled, .. }: &UnlabelledReport) -> String {
+    let footer = format!(
+        "The texts have no labels, so only their matches are scored.\n{}",
+        footer(energy, resampled.as_ref())
+    );
     [headlines(claims.headlines()), claim_tables(claims), footer].join("\n")
+}
+
+pub fn render_comparison(comparison: &Comparison) -> String {
+    let mut blocks = vec![table(&comparison.model_table())];
+    let pairs = comparison.pair_tables();
+    blocks.extend(pairs.map(|pair| format!("{}\n{}{}\n", pair.title, table(&pair.grid), pair.note)));
+    let mut energies = String::new();
+    for (model, report) in comparison.models.iter().enumerate() {
+        let name = one_line(&comparison.name(model));
+        let own = report.group_table().map(|grid| table(&grid)).into_iter();
+        blocks.extend(
+            own.chain(report.claims.as_ref().map(claim_tables)).map(|block| format!("{name}\n{block}")),
+        );
+        energies += &format!("energy of {name}: {}\n", report.energy);
+    }
+    blocks.push(energies + &one_line(&comparison.explanation()) + "\n");
+    blocks.join("\n")
 }
 
 fn headlines(figures: Vec<(String, Cell)>) -> String {
@@ -35,8 +56,10 @@ fn claim_tables(claims: &ClaimSection) -> String {
     Vec::from_iter([claims.table()].iter().chain(&claims.group_table()).map(table)).join("\n")
 }
 
-fn footer(energy: &Energy) -> String {
-    format!("energy: {energy}\nBrackets hold 95% bootstrap intervals.\n")
+fn footer(energy: &Energy, resampled: Option<&Grouping>) -> String {
+    let source =
+        resampled.map_or(String::new(), |_| format!(", from resamples of {}", Grouping::describe(resampled)));
+    format!("energy: {energy}\nBrackets hold 95% bootstrap intervals{source}.\n")
 }
 
 fn cell(Cell { text, interval }: &Cell) -> String {

@@ -34,6 +34,7 @@ type Text = (Verdict, Option<bool>, Option<Vec<String>>);
 
 fn scores(texts: &[Text]) -> ClaimScores {
     let checked = Vec::from_iter(texts.iter().map(|(verdict, is_suspect, ids)| Checked {
+        group: None,
         text: "",
         verdict,
         is_suspect: *is_suspect,
@@ -122,7 +123,7 @@ fn a_share_of_nothing_is_left_undefined() {
 
 #[test]
 fn a_shares_interval_is_near_the_normal_approximation() {
-    let [low, high] = Share::of_parts((0..400).map(|at| (at % 2, 1))).interval.unwrap();
+    let [low, high] = Share::of_parts((0..400).map(|at| ((at % 2, 1), None))).interval.unwrap();
     assert!((low - 0.451).abs() < 0.01 && (high - 0.549).abs() < 0.01, "{low} {high}");
 }
 
