@@ -14,6 +14,7 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
         hashtags: [Hashtags::Keep, Hashtags::Word, Hashtags::DropTrailing, Hashtags::Placeholder][b % 4],
         collapse_punctuation: b & 4 != 0,
         decode_entities: b & 8 != 0,
+        as_written: b & 16 != 0,
     };
     let normalised = normaliser.normalise(&text);
     assert!(normalised.text.len() <= 16 * text.len());

@@ -59,6 +59,9 @@ pub struct Normaliser {
     pub emoji: Emoji,
     pub collapse_punctuation: bool,
     pub decode_entities: bool,
+    /// The text stays as it is, byte for byte, as an imported model was trained to read it.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub as_written: bool,
 }
 
 impl Default for Normaliser {
@@ -70,6 +73,7 @@ impl Default for Normaliser {
             emoji: Emoji::Name,
             collapse_punctuation: true,
             decode_entities: true,
+            as_written: false,
         }
     }
 }
@@ -118,6 +122,16 @@ pub struct Normalised {
 }
 
 impl Normaliser {
+    pub const AS_WRITTEN: Self = Self {
+        links: Replace::Keep,
+        mentions: Replace::Keep,
+        hashtags: Hashtags::Keep,
+        emoji: Emoji::Keep,
+        collapse_punctuation: false,
+        decode_entities: true,
+        as_written: true,
+    };
+
     pub fn uses_placeholders(&self) -> bool {
         self.links == Replace::Placeholder
             || self.mentions == Replace::Placeholder
@@ -125,6 +139,19 @@ impl Normaliser {
     }
 
     pub fn normalise(&self, text: &str) -> Normalised {
+        let mut normalised = self.rewrite(text);
+        if self.as_written {
+            text.clone_into(&mut normalised.text);
+            normalised.words.iter_mut().for_each(|word| word.normalised = word.original.clone());
+            // The model reads links and markup too, so they get its label.
+            if normalised.substance != Substance::Enough && !text.trim().is_empty() {
+                normalised.substance = Substance::TooShort;
+            }
+        }
+        normalised
+    }
+
+    fn rewrite(&self, text: &str) -> Normalised {
         let mut pieces = pieces::split(text, self.decode_entities);
         let Identity { key, key_with_hashtags } =
             if self.decode_entities { Identity::of_pieces(text, &pieces) } else { Identity::of(text) };

@@ -59,9 +59,16 @@ struct Step {
     #[serde(rename = "type")]
     kind: String,
     normalizers: Option<Vec<Step>>,
+    pattern: Option<Pattern>,
     content: Option<String>,
     prepend: Option<String>,
     precompiled_charsmap: Option<String>,
+}
+
+#[derive(Deserialize)]
+struct Pattern {
+    #[serde(rename = "String")]
+    literal: Option<String>,
 }
 
 pub(super) fn check(json: &str) -> Result<(), String> {
@@ -110,7 +117,10 @@ impl Step {
             "Lowercase" | "ByteLevel" => 2,
             "BertNormalizer" | "NFC" | "NFD" => 3,
             "NFKC" | "NFKD" => 11,
-            "Replace" => 1 + length(&self.content),
+            "Replace" => match self.pattern.as_ref().map_or(0, |pattern| length(&pattern.literal)) {
+                0 => 1 + length(&self.content),
+                replaced => length(&self.content).div_ceil(replaced),
+            },
             "Prepend" => 1 + length(&self.prepend),
             "Precompiled" => (self.precompiled_charsmap.as_deref().and_then(longest_replacement))
                 .ok_or("has a damaged character map")?,

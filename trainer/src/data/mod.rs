@@ -19,6 +19,7 @@ mod teacher;
 mod unlabelled;
 
 pub use args::DataArgs;
+pub use benign::benign_label;
 pub use corpus::Corpus;
 pub use example::{Dataset, Example, sequences};
 pub use groups::{Groups, inner_folds, name_groups};
