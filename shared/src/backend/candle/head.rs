@@ -2,9 +2,9 @@
 
 use candle_core::{DType, Device, Tensor};
 
+use super::Affine;
 use super::dropout::Mask;
 use super::stock::{layer_norm, linear};
-use super::{Affine, Precision};
 use crate::Result;
 use crate::model::{Activation, HeadBackend};
 
@@ -20,7 +20,7 @@ impl HeadBackend for StockHead {
     type Norm = Affine;
 
     fn dense(&mut self, x: &Tensor, layer: &Affine, activation: Activation) -> Result<Tensor> {
-        linear(x, layer, activation, Precision::F32, self.seed.is_some())
+        linear(x, layer, activation, DType::F32, self.seed.is_some())
     }
 
     fn tanh(&mut self, x: Tensor) -> Result<Tensor> {

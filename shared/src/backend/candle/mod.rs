@@ -3,6 +3,7 @@
 //! The encoder has two implementations. [`Kernels::Stock`] composes candle's own operations, which
 //! is what runs on CUDA. [`Kernels::Fused`] has hand-written forward and backward passes for the CPU.
 
+mod capability;
 mod dropout;
 mod fused;
 mod head;
@@ -47,7 +48,7 @@ pub enum Kernels {
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Precision {
     F32,
-    /// 16 bits where that is faster: bf16 on CUDA, and integers in the fused kernels with AVX2.
+    /// 16 bits where that is faster: bf16 on a card that has it, and integers in the fused kernels with AVX2.
     Half,
 }
 

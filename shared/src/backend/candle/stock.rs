@@ -4,7 +4,7 @@
 use candle_core::{D, DType, Device, Tensor};
 
 use super::dropout::Mask;
-use super::{Affine, Mode, Parameter, Precision, Tables};
+use super::{Affine, Mode, Parameter, Tables};
 use crate::Result;
 use crate::model::{Activation, Attention, Backend, Batch, EncoderConfig, Pooling};
 
@@ -16,6 +16,7 @@ pub(super) struct Stock<'a> {
     batch: &'a Batch,
     mode: Mode,
     device: &'a Device,
+    product_type: DType,
     /// Attention alone is padded: the packed row of each padded place, and the reverse.
     pad: Tensor,
     unpad: Tensor,
@@ -37,7 +38,8 @@ impl<'a> Stock<'a> {
         }
         let key_bias = Tensor::from_vec(key_bias, (batch.spans.len(), 1, 1, longest), device)?;
         let (pad, unpad) = (Tensor::new(pad, device)?, Tensor::new(unpad, device)?);
-        Ok(Self { config, batch, mode, device, pad, unpad, key_bias })
+        let product_type = mode.precision.stock_type(device)?;
+        Ok(Self { config, batch, mode, device, product_type, pad, unpad, key_bias })
     }
 
     fn dropout(&mut self, x: Tensor, rate: f32) -> Result<Tensor> {
@@ -77,7 +79,7 @@ impl Backend for Stock<'_> {
     }
 
     fn linear(&mut self, x: &Tensor, layer: &Affine, activation: Activation) -> Result<Tensor> {
-        linear(x, layer, activation, self.mode.precision, self.mode.learns)
+        linear(x, layer, activation, self.product_type, self.mode.learns)
     }
 
     fn attention(&mut self, qkv: Tensor, kind: Attention) -> Result<Tensor> {
@@ -153,10 +155,9 @@ pub(super) fn linear(
     x: &Tensor,
     layer: &Affine,
     activation: Activation,
-    precision: Precision,
+    dtype: DType,
     learns: bool,
 ) -> Result<Tensor> {
-    let dtype = if precision == Precision::Half && !x.device().is_cpu() { DType::BF16 } else { DType::F32 };
     let product = x.to_dtype(dtype)?.matmul(&value(&layer.weight, learns).to_dtype(dtype)?.t()?)?;
     let y = product.to_dtype(DType::F32)?.broadcast_add(&value(&layer.bias, learns))?;
     Ok(match activation {

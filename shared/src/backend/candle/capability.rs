@@ -1,0 +1,49 @@
+//! Which 16-bit products a card has, by the major number of its compute capability.
+
+use candle_core::{DType, Device};
+
+use super::Precision;
+use crate::Result;
+
+/// The first compute capability with bf16: A100 and RTX 30.
+const BF16_FROM: i32 = 8;
+
+impl Precision {
+    /// The type that candle's own operations multiply in on `device`.
+    pub(super) fn stock_type(self, device: &Device) -> Result<DType> {
+        Ok(match device {
+            #[cfg(feature = "cuda")]
+            // A build for an older card lacks candle's bf16 kernels, whatever it runs on.
+            Device::Cuda(card) if candle_core::cuda::kernels::BINARY.ptx().contains("badd_bf16") => {
+                self.stock_type_at(Some(major(card)?))
+            }
+            _ => self.stock_type_at(None),
+        })
+    }
+
+    /// Never f16, in which autograd's small gradients would vanish.
+    fn stock_type_at(self, capability: Option<i32>) -> DType {
+        match (self, capability) {
+            (Self::Half, Some(BF16_FROM..)) => DType::BF16,
+            _ => DType::F32,
+        }
+    }
+}
+
+#[cfg(feature = "cuda")]
+pub(super) fn major(card: &candle_core::CudaDevice) -> Result<i32> {
+    use candle_core::cuda::WrapErr;
+    Ok(card.cuda_stream().context().compute_capability().w()?.0)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn stock_operations_use_bf16_only_on_cards_that_have_it() {
+        let types = [None, Some(7), Some(8), Some(12)].map(|major| Precision::Half.stock_type_at(major));
+        assert_eq!(types, [DType::F32, DType::F32, DType::BF16, DType::BF16]);
+        assert_eq!(Precision::F32.stock_type_at(Some(9)), DType::F32);
+    }
+}
