@@ -22,7 +22,7 @@ pub use args::DataArgs;
 pub use benign::benign_label;
 pub use corpus::Corpus;
 pub use example::{Dataset, Example, sequences};
-pub use groups::{Groups, inner_folds, name_groups};
+pub use groups::{Groups, name_groups};
 pub use ordinary::OrdinaryPosts;
 pub use split_record::SplitRecord;
 pub use targets::{class_weights, one_hot};

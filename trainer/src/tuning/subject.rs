@@ -7,7 +7,7 @@ use claimsift_core::scoring::SubjectTest;
 use rayon::prelude::*;
 
 use super::ngrams;
-use crate::data::{Dataset, Example, inner_folds};
+use crate::data::{Dataset, Example};
 use crate::recipe::Recipe;
 
 /// The shares of the built-in posts that may be sent to review or flagged, and that may be flagged.
@@ -20,7 +20,7 @@ const LOST_IN_PASSING: f32 = 0.01;
 /// The more suspect texts resemble the built-in posts, the more a real feed does too. So this many times the share
 /// that those posts call for is kept from a flag.
 const CAUTION: f32 = 1.25;
-const FOLDS: usize = 4;
+const FOLDS: u64 = 4;
 
 pub struct SubjectFit {
     test: SubjectTest,
@@ -40,8 +40,10 @@ impl SubjectFit {
             SubjectTest::buckets(&clean(text), &clean(context.as_deref().unwrap_or_default()))
         };
         let texts: Vec<_> = examples.par_iter().map(buckets).collect();
-        let folds = inner_folds(&examples, FOLDS);
-        let fit_without = |fold: usize| {
+        // By key, so that a text's copies are left out with it. Not by group: so many texts of an unseen event look
+        // off subject that the test would give way, and most harmless posts would go to review.
+        let folds: Vec<_> = examples.par_iter().map(|example| example.key().bits() % FOLDS).collect();
+        let fit_without = |fold: u64| {
             let rows = (0..examples.len()).filter(|&row| folds[row] != fold);
             let (texts, examples): (Vec<_>, Vec<_>) =
                 rows.map(|row| (texts[row].clone(), examples[row].clone())).unzip();
@@ -50,12 +52,12 @@ impl SubjectFit {
         };
         // The last leaves nothing out.
         let mut tests: Vec<_> = (0..=FOLDS).into_par_iter().map(fit_without).collect();
-        let margin = |row: usize| tests[folds[row]].margin(&texts[row]);
+        let margin = |row: usize| tests[folds[row] as usize].margin(&texts[row]);
         let suspect = (0..own.len()).filter(|&row| own[row].label != data.benign);
         Self {
             suspect: suspect.map(|row| margin(ordinary.len() + row)).collect(),
             ordinary: (0..ordinary.len()).map(margin).collect(),
-            test: tests.swap_remove(FOLDS),
+            test: tests.swap_remove(FOLDS as usize),
         }
     }
 

@@ -1,7 +1,5 @@
 //! Cross-validation, in which each group is held out once.
 
-use std::collections::HashMap;
-
 use anyhow::{Result, ensure};
 
 use super::balance::deal;
@@ -44,17 +42,4 @@ impl Corpus {
         let held = without_copies(held).into_iter().map(|keyed| keyed.row.example).collect();
         (Self { rows, background, validation, ..self.clone() }, held)
     }
-}
-
-/// Each text's fold, for what a run cross-validates among its training texts. Copies share one, and so does
-/// a group, unless it is the only one.
-pub fn inner_folds(examples: &[Example], count: usize) -> Vec<usize> {
-    let folds =
-        Some(deal(&Vec::from_iter(examples), count)).filter(|folds| folds.len() > 1).unwrap_or_default();
-    let mut fold_of_text = HashMap::new();
-    let fold = |example: &Example| {
-        let (key, of_group) = (example.key(), folds.iter().position(|fold| example.is_in(fold)));
-        *fold_of_text.entry(key).or_insert(of_group.unwrap_or((key.bits() % count as u64) as usize))
-    };
-    examples.iter().map(fold).collect()
 }

@@ -14,7 +14,6 @@ use super::example::Example;
 use super::split::families;
 use crate::files::Group;
 pub(super) use balance::held_out_groups;
-pub use folds::inner_folds;
 pub(super) use unused_column::unused_column;
 
 pub type Groups = BTreeSet<Group>;

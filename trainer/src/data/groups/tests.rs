@@ -58,7 +58,7 @@ fn each_group_is_in_one_fold_and_nothing_of_a_fold_is_learned() {
     for seed in 0..5 {
         let corpus = random_corpus(seed);
         let folds = corpus.folds(4).unwrap();
-        assert_eq!(Vec::from_iter(folds.iter().map(Groups::len)).iter().sum::<usize>(), 12);
+        assert_eq!(folds.iter().map(Groups::len).sum::<usize>(), 12);
         assert_eq!(Groups::from_iter(folds.iter().flatten().cloned()).len(), 12);
         for fold in &folds {
             let (rest, held) = corpus.without_fold(fold);
@@ -92,14 +92,4 @@ fn a_student_holds_out_only_groups_that_its_teacher_did() {
     let taught = &groups_of(&examples) - &teachers;
     assert_ne!(held(&examples, &Groups::new(), 1), teachers);
     assert!((0..10).all(|seed| held(&examples, &taught, seed) == teachers));
-}
-
-#[test]
-fn inner_folds_keep_a_group_together_unless_it_is_the_only_one() {
-    let in_groups = |count| Vec::from_iter((0..60).map(|text| example(text, 0, Some(text % count))));
-    let folds = inner_folds(&in_groups(6), 4);
-    assert!((6..60).all(|text| folds[text] == folds[text - 6]));
-    for folds in [folds, inner_folds(&in_groups(1), 4)] {
-        assert_eq!(HashSet::<_>::from_iter(folds).len(), 4);
-    }
 }
