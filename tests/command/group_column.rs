@@ -46,7 +46,7 @@ fn a_run_validates_on_whole_events_says_so_and_resumes_only_with_that_column() {
     let data = dataset(&scratch);
     assert!(events(&data.train).is_disjoint(&events(&data.validation)));
     assert_eq!((data.train.len(), data.validation.len()), (91, 31));
-    let sentence = "keep 2 of the 8 groups of \"Event\" out of training";
+    let sentence = "chosen by \"Event\", and 2 of its 8 groups are held out";
     assert!(told.contains(sentence) && !told.contains("flatter"), "{told}");
     let page = scratch.read("run/report.html");
     assert!(page.contains(sentence) && page.contains("<h1>Training report: run (tiny)"));
@@ -72,7 +72,7 @@ fn a_column_that_cannot_split_the_rows_is_refused() {
     run(&scratch, "train", &[&["--group-column", "thread"]])
         .failed(1, &["posts.csv", "\"thread\"", "\"Event\""]);
     run(&scratch, "ablate", &[&["--folds", "3"]]).failed(2, &["--group-column"]);
-    run(&with_events(|_| " ".into()), "train", &[&BY_EVENT]).failed(1, &["is empty"]);
+    run(&with_events(|_| " ".into()), "train", &[&BY_EVENT]).failed(1, &["no row has a value"]);
 }
 
 #[test]

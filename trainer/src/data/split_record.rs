@@ -37,10 +37,13 @@ impl fmt::Display for SplitRecord {
         match (self.from_files, self.group_column.as_ref().filter(|_| held > 0)) {
             (true, None) => out.write_str("are those of the --validation files"),
             (false, None) => out.write_str("were drawn at random from each label of each file"),
-            (from_files, Some(column)) => {
-                let source = if from_files { "are those of the --validation files, and " } else { "" };
+            (true, Some(column)) => write!(
+                out,
+                "are those of the --validation files, whose {held} groups of {column:?} are not learned from"
+            ),
+            (false, Some(column)) => {
                 let all = held + self.training_groups;
-                write!(out, "{source}keep {held} of the {all} groups of {column:?} out of training")?;
+                write!(out, "were chosen by {column:?}, and {held} of its {all} groups are held out")?;
                 name_groups(&self.validation_groups).map_or(Ok(()), |names| write!(out, ": {names}"))
             }
         }

@@ -82,7 +82,7 @@ pub fn find_group_column(name: &str, tables: &[(String, &Table)]) -> Result<Stri
     };
     ensure!(
         tables.iter().any(|(_, table)| in_groups(table) > 0),
-        "the column {name:?} is empty; give --group-column another"
+        "no row has a value in the column {name:?}, so there are no groups"
     );
     for (file, table) in tables {
         if table.column(&name).is_none() {
