@@ -6,6 +6,7 @@
 export async function ours(options) {
   const { load } = await import("./claimsift.js");
   const classifier = await load({ backend: "wasm", claims: "none", ...options });
+  globalThis.stored = classifier.stored;
   return (texts) => classifier.label(texts);
 }
 

@@ -13,7 +13,6 @@ from rounds import (
     THREADS,
     Comparison,
     Posts,
-    in_turns,
     repeated,
     write_posts,
 )
@@ -48,24 +47,46 @@ def peer(model: Path, callers: int, batch: int) -> Callable[[list[str]], float]:
     return seconds
 
 
-def compare(
-    program: str, posts: Posts, rounds: int, folder: Path, model: Path
+def race(
+    works: dict[str, list[str]],
+    program: str,
+    posts: Posts,
+    rounds: int,
+    folder: Path,
+    model: Path,
 ) -> Iterator[Comparison]:
-    posts = repeated(posts, ROWS)
+    """`works` has the command's options for each row. The peer runs once a round."""
     texts, path = [text for text, _ in posts], write_posts(folder / "posts.csv", posts)
     settings = [(callers, batch) for callers in (1, THREADS) for batch in (1, 4, 16)]
     callers, batch = min(settings, key=lambda s: peer(model, *s)(texts[:TRIAL_ROWS]))
     best = peer(model, callers, batch)
 
-    def ours() -> float:
+    def ours(options: list[str]) -> float:
         start = time.perf_counter()
         command = [program, "label", "--input", path, "--format", "jsonl"]
-        command += ["--claims", "none"]
+        command += ["--claims", "none", *options]
         subprocess.run(command, env=ENVIRONMENT, capture_output=True, check=True)
         return time.perf_counter() - start
 
-    mine, theirs = in_turns(rounds, ours, lambda: best(texts))
+    turns = [[*map(ours, works.values()), best(texts)] for _ in range(rounds)]
+    *mine, theirs = map(list, zip(*turns))
     name = (
         f"onnxruntime {onnxruntime.__version__}, batches of {batch}, {callers} at once"
     )
-    yield Comparison(f"`label`, {ROWS:,} rows", "s", mine, name, theirs)
+    for work, seconds in zip(works, mine):
+        yield Comparison(work, "s", seconds, name, theirs)
+
+
+def compare(
+    program: str, posts: Posts, rounds: int, folder: Path, model: Path
+) -> Iterator[Comparison]:
+    works = {f"`label`, {ROWS:,} rows": ["--no-shortcut"]}
+    return race(works, program, repeated(posts, ROWS), rounds, folder, model)
+
+
+def compare_on_feed(
+    program: str, feed: Posts, rounds: int, folder: Path, model: Path
+) -> Iterator[Comparison]:
+    work = f"`label`, {len(feed[:ROWS]):,} rows of the feed, shortcut"
+    works = {f"{work} on": [], f"{work} off": ["--no-shortcut"]}
+    return race(works, program, feed[:ROWS], rounds, folder, model)

@@ -3,6 +3,7 @@
 import argparse
 import csv
 import json
+import random
 import re
 import statistics
 import subprocess
@@ -17,13 +18,27 @@ PEER_MODEL = "Xenova/all-MiniLM-L6-v2"
 PEER_FILES = ["config.json", "tokenizer.json", "tokenizer_config.json"]
 # claimsift would drop these, and the peers would pay for their tokens.
 DROPPED = re.compile(r"https?://\S+|@\w+|(\s#\w+)+\s*$")
+EVERYDAY_FOR_EACH = 9
+FEED_IN_BROWSER = 620
 
 
 def read_posts(path: Path) -> Posts:
     with path.open(newline="", encoding="utf-8-sig") as file:
-        rows = [(row["text"], row["label"]) for row in csv.DictReader(file)]
+        rows = [(row["text"], row.get("label", "")) for row in csv.DictReader(file)]
     cleaned = [(DROPPED.sub("", DROPPED.sub("", text)), label) for text, label in rows]
     return [(" ".join(text.split()), label) for text, label in cleaned if text.strip()]
+
+
+def realistic_feed(posts: Posts, everyday: list[Path]) -> Posts:
+    """Nine everyday posts to each other one, no two alike. The files come in order."""
+
+    def shuffled(posts: Posts) -> Posts:
+        return random.Random(0).sample(posts, len(posts))
+
+    harmless = dict(post for path in everyday for post in shuffled(read_posts(path)))
+    others = shuffled([post for post in dict(posts).items() if post[0] not in harmless])
+    runs = zip(*[iter(harmless.items())] * EVERYDAY_FOR_EACH)
+    return [post for other, run in zip(others, runs) for post in (other, *run)]
 
 
 def peer_model() -> Path:
@@ -34,9 +49,9 @@ def peer_model() -> Path:
     return Path(hf_hub_download(PEER_MODEL, "onnx/model_quantized.onnx")).parent.parent
 
 
-def in_browser(posts: Posts, rounds: int) -> Iterator[Comparison]:
-    texts = [text for text, _ in posts]
-    job = json.dumps({"texts": texts, "rounds": rounds, "model": str(peer_model())})
+def in_browser(part: str, posts: Posts, rounds: int) -> Iterator[Comparison]:
+    texts, model = [text for text, _ in posts], str(peer_model())
+    job = json.dumps({"part": part, "texts": texts, "rounds": rounds, "model": model})
     command = ["node", str(HERE / "browser.js")]
     output = subprocess.check_output(command, input=job, text=True)
     return (Comparison(**fields) for fields in json.loads(output))
@@ -57,7 +72,7 @@ def row(found: Comparison) -> str:
 
 
 def main() -> None:
-    parts = ["browser", "label", "serve", "train", "train-large"]
+    parts = ["browser", "feed", "label", "serve", "train", "train-large"]
     parser = argparse.ArgumentParser("cargo xtask bench", description=__doc__)
     parser.add_argument("--program", required=True, help=argparse.SUPPRESS)
     parser.add_argument(
@@ -66,18 +81,36 @@ def main() -> None:
         default=HERE.parent / "tests/fixtures/toy_train.csv",
         help="a CSV file with the columns text and label",
     )
-    parser.add_argument("--only", nargs="+", choices=parts, default=parts)
+    parser.add_argument(
+        "--everyday",
+        type=Path,
+        nargs="+",
+        default=[],
+        help="CSV files of harmless posts with the column text, for the part `feed`",
+    )
+    parser.add_argument("--only", nargs="+", choices=parts)
     parser.add_argument("--rounds", type=int, default=3)
     args = parser.parse_args()
+    if args.only and "feed" in args.only and not args.everyday:
+        parser.error("the part `feed` needs --everyday")
     posts = read_posts(args.input)
     print("| work | claimsift | peer | its figure | peer ÷ claimsift |")
     print("|---|---|---|---|---|", flush=True)
-    for part in args.only:
+    for part in args.only or [part for part in parts if part != "feed" or args.everyday]:
         with tempfile.TemporaryDirectory() as folder:
             native = (args.program, posts, args.rounds, Path(folder))
             # The peers are imported only for their own parts, so `serve` needs none.
             if part == "browser":
-                comparisons = in_browser(posts, args.rounds)
+                comparisons = in_browser(part, posts, args.rounds)
+            elif part == "feed":
+                import labelling
+
+                feed = realistic_feed(posts, args.everyday)
+                on_feed = (args.program, feed, args.rounds, Path(folder), peer_model())
+                comparisons = [
+                    *in_browser(part, feed[:FEED_IN_BROWSER], args.rounds),
+                    *labelling.compare_on_feed(*on_feed),
+                ]
             elif part == "serve":
                 comparisons = serving.compare(args.program, posts, args.rounds)
             elif part == "label":
