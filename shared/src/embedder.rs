@@ -57,9 +57,13 @@ impl Embedder {
         Cleaned { text, context }
     }
 
-    /// At least one window, whose ids all have an embedding.
+    /// At least one window, whose ids all have an embedding. A text that is read as written has just its start
+    /// read, as in transformers.
     pub fn windows<'a>(&self, (text, context): Segments<'a>) -> Result<Vec<Window<'a>>> {
-        let windows = self.tokeniser.windows(text, context)?;
+        let windows = match self.normaliser.as_written {
+            true => vec![Window { text, sequence: self.tokeniser.truncated(text, context)? }],
+            false => self.tokeniser.windows(text, context)?,
+        };
         if windows.is_empty() {
             return Err(Error::Bundle("its tokeniser loses text".into()));
         }

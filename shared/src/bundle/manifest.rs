@@ -104,6 +104,18 @@ impl Manifest {
         find_label(&self.labels, name)
     }
 
+    /// Only `claimsift import` makes a model that reads texts as written. It must give the labels that it gives
+    /// in transformers, so a doubt may withhold its flag and never changes its label.
+    pub fn is_imported(&self) -> bool {
+        self.normaliser.as_written
+    }
+
+    /// A model that was imported without texts has no list, and so no language is held against it.
+    pub fn accepts_language(&self, code: &str) -> bool {
+        let tested = &self.tested_languages;
+        tested.iter().any(|language| language == code) || (tested.is_empty() && self.is_imported())
+    }
+
     pub(super) fn check(&self) -> Result<(), String> {
         self.encoder.check()?;
         let Self { template, encoder, calibration, thresholds, .. } = self;

@@ -95,6 +95,9 @@ impl Judge<'_> {
     fn rule_on(&self, reading: &Reading, window: &WindowScore, influence: Option<&Influence>) -> Ruling {
         let Manifest { benign, thresholds, .. } = *self.model;
         let (mut logits, mut standing) = (self.logits(window), window.standing);
+        if standing == Standing::Unfamiliar && self.model.is_imported() {
+            standing = Standing::Marginal;
+        }
         if let Some(Influence { shift, is_beside_a_rumour, .. }) = influence {
             let before = suspicion(&logits, benign);
             logits.iter_mut().zip(shift).for_each(|(logit, shift)| *logit += shift);
@@ -140,8 +143,7 @@ impl Judge<'_> {
             Substance::LinkOnly => vec![Reason::LinkOnly],
             Substance::TooShort => vec![Reason::TooShort],
             Substance::Enough => {
-                let untested =
-                    reading.is_language_certain && !self.model.tested_languages.contains(&reading.language);
+                let untested = reading.is_language_certain && !self.model.accepts_language(&reading.language);
                 let doubts = [
                     (untested, Reason::UntestedLanguage),
                     (standing == Standing::Unfamiliar, Reason::Unfamiliar),
