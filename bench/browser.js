@@ -125,7 +125,10 @@ async function firstLabels() {
     await inTurns("", "", { count: 1, profile }, stored);
     return inTurns("a returning visitor's first label", "ms", { count, profile }, first);
   };
-  return [await inTurns("empty cache to the first label", "ms", { count }, first), await withProfile(returning)];
+  return [
+    await inTurns("empty cache to the first label", "ms", { count }, first),
+    await withProfile(returning),
+  ];
 }
 
 async function wholeModel() {
@@ -136,7 +139,12 @@ async function wholeModel() {
   return [
     await inTurns("one tweet, one thread", "ms", { options: { workers: 1 } }, medianOfSingles),
     await inTurns("the same without relaxed SIMD", "ms", withoutRelaxed, medianOfSingles),
-    await inTurns("1,000 tweets", "s", { options: { workers: 2 }, name: `${peer}, batches of ${batch}` }, list),
+    await inTurns(
+      "1,000 tweets",
+      "s",
+      { options: { workers: 2 }, name: `${peer}, batches of ${batch}` },
+      list,
+    ),
     ...(await firstLabels()),
     { work: "runtime download, gzipped", unit: "MB", ...sizes },
     ...(await memory()),
@@ -154,7 +162,13 @@ async function feed() {
   const rows = Object.entries(setUps).flatMap(([work, options]) =>
     [true, false].map((shortcut) => ({
       options: { ...options, workers: 1, shortcut },
-      comparison: { work: `${work}, shortcut ${shortcut ? "on" : "off"}`, unit: "ms", ours: [], peer, theirs },
+      comparison: {
+        work: `${work}, shortcut ${shortcut ? "on" : "off"}`,
+        unit: "ms",
+        ours: [],
+        peer,
+        theirs,
+      },
     })),
   );
   for (let round = 0; round < rounds; round++) {

@@ -36,7 +36,12 @@ export async function servePeer(model) {
   for (const name of ["ort-wasm-simd-threaded.mjs", "ort-wasm-simd-threaded.wasm"]) {
     serve(`peer/${name}`, await packaged(`onnxruntime-web/dist/${name}`));
   }
-  for (const name of ["config.json", "tokenizer.json", "tokenizer_config.json", "onnx/model_quantized.onnx"]) {
+  for (const name of [
+    "config.json",
+    "tokenizer.json",
+    "tokenizer_config.json",
+    "onnx/model_quantized.onnx",
+  ]) {
     serve(`peer/model/${name}`, await readFile(join(model, name)));
   }
   return `transformers.js ${JSON.parse(await packaged("@huggingface/transformers/package.json")).version}`;
