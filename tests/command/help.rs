@@ -2,7 +2,7 @@ use crate::harness::Scratch;
 
 #[test]
 fn help_has_examples() {
-    for command in [&[][..], &["label"], &["index"], &["serve"], &["completions"]] {
+    for command in [&[][..], &["label"], &["index"], &["import"], &["export"], &["serve"], &["completions"]] {
         let help = Scratch::new().run(&[command, &["--help"]].concat()).succeeded().stdout;
         assert!(help.contains("Examples:\n"), "{command:?}");
     }

@@ -113,7 +113,13 @@ fn show_bundle(bundle: &Bundle, size: usize, as_json: bool) -> Result<()> {
         ("n-gram term", if bundle.ngrams.has_weights() { "yes" } else { "no" }.into()),
         ("subject test", if bundle.subject.is_some() { "yes" } else { "no" }.into()),
         ("matcher", if bundle.matcher.is_some() { "yes" } else { "no" }.into()),
-        ("trained on", format!("{} distinct texts", bundle.seen.count())),
+        (
+            "trained on",
+            match bundle.manifest.normaliser.as_written {
+                true => "unknown texts: it was imported, and reads a text as it is written".into(),
+                false => format!("{} distinct texts", bundle.seen.count()),
+            },
+        ),
         ("tested in", tested_languages.join(", ")),
         ("prevalence", format!("{:.3}", calibration.prevalence)),
         ("scores", format!("review from {:.3}, flag from {:.3}", thresholds.review, thresholds.flag)),

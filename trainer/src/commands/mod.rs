@@ -8,6 +8,7 @@ mod eval;
 mod exit;
 mod export;
 mod group;
+mod import;
 mod index;
 mod inspect;
 mod label;
@@ -49,6 +50,7 @@ enum Command {
     Train(train::Args),
     Distill(distill::Args),
     Ablate(ablate::Args),
+    Import(import::Args),
     Export(export::Args),
     Augment(augment::Args),
     Inspect(inspect::Args),
@@ -66,6 +68,7 @@ pub fn main() -> ExitCode {
         Command::Train(args) => train::run(args, None),
         Command::Distill(args) => distill::run(args),
         Command::Ablate(args) => ablate::run(args),
+        Command::Import(args) => import::run(args),
         Command::Export(args) => export::run(args),
         Command::Augment(args) => augment::run(args),
         Command::Inspect(args) => inspect::run(args),

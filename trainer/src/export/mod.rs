@@ -1,5 +1,6 @@
 //! From a checkpoint's best weights to a bundle that is known to agree with them.
 
+mod imported;
 mod matcher;
 mod quantise;
 mod stored;
@@ -7,10 +8,10 @@ mod widen;
 
 use std::sync::Arc;
 
-use anyhow::Result;
+use anyhow::{Context, Result};
 use candle_core::Device;
 use claimsift_core::backend::cpu::CpuEngine;
-use claimsift_core::bundle::{Bundle, SeenTexts};
+use claimsift_core::bundle::{Bundle, LabelId, SeenTexts};
 use claimsift_core::embedder::Embedder;
 use claimsift_core::scoring::{Familiarity, Scorer, TextGroup};
 use claimsift_core::text::TextKey;
@@ -23,6 +24,7 @@ use crate::train::checkpoint::{Plan, Tensors};
 use crate::train::engine::FloatEngine;
 use crate::train::network::Network;
 use crate::tuning::{CleanedTexts, EncodedText, Tuning};
+pub use imported::{Imported, MIN_OF_A_SIDE, MIN_TEXTS, OwnTexts, import};
 pub use stored::narrow_engine;
 use stored::{GUIDING_TEXTS, Quantiser};
 
@@ -45,12 +47,17 @@ pub fn float_network(
     weights: &Tensors,
     device: &Device,
 ) -> Result<Network> {
+    let network = frozen_network(plan, &pretrained.with(weights), device)?;
+    network.set_weights(weights)?;
+    Ok(network)
+}
+
+/// Its head has yet to be given its weights.
+fn frozen_network(plan: &Plan, trained: &Pretrained, device: &Device) -> Result<Network> {
     let mut recipe = plan.recipe.clone();
     (recipe.encoder.trained_layers, recipe.encoder.train_embeddings) = (0, false);
     recipe.optimiser.precision = Precision::F32;
-    let network = Network::new(&pretrained.with(weights), &recipe, &plan.data, plan.seed, device)?;
-    network.set_weights(weights)?;
-    Ok(network)
+    Network::new(trained, &recipe, &plan.data, plan.seed, device)
 }
 
 pub fn export(plan: &Plan, pretrained: &Pretrained, weights: &Tensors, device: &Device) -> Result<Exported> {
@@ -72,13 +79,8 @@ pub fn export(plan: &Plan, pretrained: &Pretrained, weights: &Tensors, device: &
     let quantiser = Quantiser::new(&trained, &guides, recipe.export.word_bits)?;
     // Among few texts, one near tie is no sign of damage.
     let limit = recipe.export.max_changed.max(1.0 / data.validation.len() as f64);
-    let (wide, changed) = widen::widen(
-        limit,
-        || quantiser.damages(),
-        |wide| {
-            let labels = tuning.labels(&validation.encode(&CpuEngine::new(quantiser.stored(wide)?))?)?;
-            Ok(labels.iter().zip(&float_labels).filter(|(a, b)| a != b).count() as f64 / labels.len() as f64)
-        },
+    let (wide, changed) = narrowest(&quantiser, &tuning, (&validation, &float_labels), limit).context(
+        "no bundle was written, but the checkpoint is kept (`claimsift export --max-changed` sets another limit)",
     )?;
 
     let encoder = quantiser.stored(&wide)?;
@@ -114,6 +116,20 @@ pub fn export(plan: &Plan, pretrained: &Pretrained, weights: &Tensors, device: &
         wide_layers: wide.len(),
         unseen_ordinary: ordinary.held_out,
     })
+}
+
+/// The fewest layers to keep wide so that at most `limit` of the float model's labels change, and the share that do.
+fn narrowest(
+    quantiser: &Quantiser,
+    tuning: &Tuning,
+    (texts, float_labels): (&CleanedTexts, &[LabelId]),
+    limit: f64,
+) -> Result<(Vec<usize>, f64)> {
+    let changed = |wide: &[usize]| {
+        let labels = tuning.labels(&texts.encode(&CpuEngine::new(quantiser.stored(wide)?))?)?;
+        Ok(labels.iter().zip(float_labels).filter(|(a, b)| a != b).count() as f64 / labels.len() as f64)
+    };
+    widen::widen(limit, || quantiser.damages(), changed)
 }
 
 fn evenly_spread(examples: &[Example], most: usize) -> Vec<Example> {

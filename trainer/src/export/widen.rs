@@ -25,8 +25,7 @@ pub fn widen(
         }
     }
     bail!(
-        "no bundle was written: even with every layer kept wide, it changes {:.1}% of the validation labels, \
-         and the limit is {:.1}%. The checkpoint is kept; `claimsift export --max-changed` sets another limit",
+        "even with every layer kept wide, quantising changes {:.1}% of the labels, and the limit is {:.1}%",
         100.0 * share,
         100.0 * limit
     )
@@ -54,6 +53,6 @@ mod tests {
     #[test]
     fn a_loss_that_widening_cannot_mend_is_refused() {
         let message = widen(0.02, damages, |_| Ok(0.1)).unwrap_err().to_string();
-        assert!(message.contains("10.0%") && message.contains("checkpoint is kept"), "{message}");
+        assert!(message.contains("10.0%") && message.contains("the limit is 2.0%"), "{message}");
     }
 }

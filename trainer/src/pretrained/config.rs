@@ -1,9 +1,9 @@
-//! Reads the `config.json` of Python's transformers.
+//! Reads and writes the `config.json` of Python's transformers.
 
 use anyhow::{Context, Result, anyhow, bail, ensure};
 use claimsift_core::model::{EncoderConfig, Pooling, Rotary};
 use serde::de::DeserializeOwned;
-use serde_json::Value;
+use serde_json::{Map, Value, json};
 
 use super::Family;
 
@@ -20,9 +20,8 @@ pub struct PublishedConfig {
 }
 
 impl PublishedConfig {
-    pub fn parse(json: &str, pooling: Pooling) -> Result<Self> {
-        let json: Value = serde_json::from_str(json).context("config.json")?;
-        let family = Family::of(&required::<String>(&json, "model_type")?)?;
+    pub fn parse(json: &Value, pooling: Pooling) -> Result<Self> {
+        let family = Family::of(&required::<String>(json, "model_type")?)?;
         for (key, only) in family.fixed {
             let found = &json[key];
             ensure!(
@@ -30,36 +29,59 @@ impl PublishedConfig {
                 "its {key} is {found}, and claimsift has only {only}"
             );
         }
-        let size = |field| family.key(field).map_or(Ok(1), |key| required::<usize>(&json, key));
+        let size = |field| family.key(field).map_or(Ok(1), |key| required::<usize>(json, key));
         let (width, position_rows) = (size("width")?, size("positions")?);
         let skipped_positions = match family.positions_follow_padding {
-            true => optional(&json, "pad_token_id")?.unwrap_or(1usize).saturating_add(1),
+            true => optional(json, "pad_token_id")?.unwrap_or(1usize).saturating_add(1),
             false => 0,
         };
         let mut encoder = EncoderConfig {
             vocabulary: size("vocabulary")?,
             positions: position_rows.saturating_sub(skipped_positions).min(EncoderConfig::MAX_POSITIONS),
             segments: size("segments")?,
-            embedding_width: field_or(&json, family, "embedding_width", width)?,
+            embedding_width: field_or(json, family, "embedding_width", width)?,
             width,
             inner_width: size("inner_width")?,
             layers: size("layers")?,
             heads: size("heads")?,
-            norm_epsilon: field_or(&json, family, "norm_epsilon", family.norm_epsilon)?,
+            norm_epsilon: field_or(json, family, "norm_epsilon", family.norm_epsilon)?,
             pooling,
             design: family.design,
         };
         let check = |encoder: &EncoderConfig| encoder.check().map_err(|cause| anyhow!(cause));
         check(&encoder)?;
         if !family.has_tensor("positions") {
-            encoder.design.rotary = Some(rotary(&json, encoder.layers)?);
+            encoder.design.rotary = Some(rotary(json, encoder.layers)?);
             check(&encoder)?;
         }
         Ok(Self { family, encoder, position_rows, skipped_positions })
     }
 }
 
-fn optional<T: DeserializeOwned>(json: &Value, key: &str) -> Result<Option<T>> {
+/// The keys that describe an encoder, of a family whose positions start at 0.
+pub fn published(family: &Family, encoder: &EncoderConfig) -> Result<Map<String, Value>> {
+    // Through text, an f32 keeps its short spelling.
+    let ours: Value = serde_json::from_str(&serde_json::to_string(encoder)?)?;
+    let mut keys = Vec::from_iter(family.keys.iter().map(|&(field, key)| (key, ours[field].clone())));
+    keys.push(("model_type", json!(family.model_type)));
+    if let Some(rotary) = encoder.design.rotary {
+        let is_local = |layer| rotary.is_local(layer);
+        let kinds = (0..encoder.layers).map(|layer| if is_local(layer) { LOCAL } else { GLOBAL });
+        // transformers 4 knows only a period. Where none fits, it cannot run these layers.
+        let period = (1..=encoder.layers)
+            .find(|&period| (0..encoder.layers).all(|layer| is_local(layer) != layer.is_multiple_of(period)));
+        keys.extend([
+            ("layer_types", json!(Vec::from_iter(kinds))),
+            ("global_attn_every_n_layers", json!(period)),
+            ("global_rope_theta", json!(rotary.global_theta)),
+            ("local_rope_theta", json!(rotary.local_theta)),
+            ("local_attention", json!(2 * rotary.local_reach)),
+        ]);
+    }
+    Ok(keys.into_iter().map(|(key, value)| (key.to_owned(), value)).collect())
+}
+
+pub fn optional<T: DeserializeOwned>(json: &Value, key: &str) -> Result<Option<T>> {
     serde_json::from_value(json[key].clone()).with_context(|| format!("config.json: {key}"))
 }
 
@@ -104,8 +126,6 @@ fn rotary(json: &Value, layers: usize) -> Result<Rotary> {
 
 #[cfg(test)]
 mod tests {
-    use serde_json::json;
-
     use super::*;
 
     fn modernbert(changes: Value) -> Result<EncoderConfig> {
@@ -114,7 +134,7 @@ mod tests {
             "intermediate_size": 5, "num_hidden_layers": 4, "num_attention_heads": 2, "local_attention": 7,
         });
         json.as_object_mut().unwrap().extend(changes.as_object().unwrap().clone());
-        Ok(PublishedConfig::parse(&json.to_string(), Pooling::Mean)?.encoder)
+        Ok(PublishedConfig::parse(&json, Pooling::Mean)?.encoder)
     }
 
     #[test]

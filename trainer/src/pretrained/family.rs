@@ -5,10 +5,15 @@
 use anyhow::{Context, Result};
 use claimsift_core::model::Design;
 
+use HeadPart::{Hidden, HiddenWithSetting, Norm, Output};
+
 pub struct Family {
     pub name: &'static str,
     /// As in `config.json`.
     pub model_type: &'static str,
+    /// Its sequence classifier's class, and that one's head.
+    pub classifier: &'static str,
+    pub(super) head: &'static [HeadPart],
     /// What stands before the encoder's tensor names in a checkpoint that has a head.
     pub prefix: &'static str,
     /// Fields of [`EncoderConfig`](claimsift_core::model::EncoderConfig), with their keys in `config.json`.
@@ -21,7 +26,7 @@ pub struct Family {
     pub design: Design,
     /// Whether the rows of the position table up to `pad_token_id` are never used.
     pub positions_follow_padding: bool,
-    has_biases: bool,
+    pub(super) has_biases: bool,
     /// Our tables and parts outside the layers, each with its published module.
     modules: &'static [(&'static str, &'static str)],
     /// What stands before a layer's number.
@@ -30,9 +35,21 @@ pub struct Family {
     layer_modules: &'static [(&'static str, &'static str)],
 }
 
+/// A module of a published head, by its name.
+pub(super) enum HeadPart {
+    /// With the name of its activation.
+    Hidden(&'static str, &'static str),
+    /// With the key of `config.json` that names its activation.
+    HiddenWithSetting(&'static str, &'static str),
+    Norm(&'static str),
+    Output(&'static str),
+}
+
 const BERT: Family = Family {
     name: "BERT",
     model_type: "bert",
+    classifier: "BertForSequenceClassification",
+    head: &[Hidden("pooler.dense", "tanh"), Output("classifier")],
     prefix: "bert.",
     keys: &[
         ("vocabulary", "vocab_size"),
@@ -45,7 +62,11 @@ const BERT: Family = Family {
         ("heads", "num_attention_heads"),
         ("norm_epsilon", "layer_norm_eps"),
     ],
-    fixed: &[("hidden_act", r#""gelu""#), ("position_embedding_type", r#""absolute""#)],
+    fixed: &[
+        ("hidden_act", r#""gelu""#),
+        ("position_embedding_type", r#""absolute""#),
+        ("is_decoder", "false"),
+    ],
     norm_epsilon: 1e-12,
     design: Design::BERT,
     positions_follow_padding: false,
@@ -73,6 +94,8 @@ const BERT: Family = Family {
 const ROBERTA: Family = Family {
     name: "RoBERTa",
     model_type: "roberta",
+    classifier: "RobertaForSequenceClassification",
+    head: &[Hidden("classifier.dense", "tanh"), Output("classifier.out_proj")],
     prefix: "roberta.",
     positions_follow_padding: true,
     ..BERT
@@ -81,6 +104,8 @@ const ROBERTA: Family = Family {
 const DISTILBERT: Family = Family {
     name: "DistilBERT",
     model_type: "distilbert",
+    classifier: "DistilBertForSequenceClassification",
+    head: &[Hidden("pre_classifier", "relu"), Output("classifier")],
     prefix: "distilbert.",
     keys: &[
         ("vocabulary", "vocab_size"),
@@ -113,6 +138,12 @@ const DISTILBERT: Family = Family {
 const MODERNBERT: Family = Family {
     name: "ModernBERT",
     model_type: "modernbert",
+    classifier: "ModernBertForSequenceClassification",
+    head: &[
+        HiddenWithSetting("head.dense", "classifier_activation"),
+        Norm("head.norm"),
+        Output("classifier"),
+    ],
     prefix: "model.",
     keys: &[
         ("vocabulary", "vocab_size"),
@@ -154,13 +185,34 @@ static FAMILIES: [Family; 7] = [
     BERT,
     DISTILBERT,
     ROBERTA,
-    Family { name: "XLM-R", model_type: "xlm-roberta", ..ROBERTA },
-    Family { name: "CamemBERT", model_type: "camembert", ..ROBERTA },
-    Family { name: "ELECTRA", model_type: "electra", prefix: "electra.", ..BERT },
+    Family {
+        name: "XLM-R",
+        model_type: "xlm-roberta",
+        classifier: "XLMRobertaForSequenceClassification",
+        ..ROBERTA
+    },
+    Family {
+        name: "CamemBERT",
+        model_type: "camembert",
+        classifier: "CamembertForSequenceClassification",
+        ..ROBERTA
+    },
+    Family {
+        name: "ELECTRA",
+        model_type: "electra",
+        classifier: "ElectraForSequenceClassification",
+        head: &[Hidden("classifier.dense", "gelu"), Output("classifier.out_proj")],
+        prefix: "electra.",
+        ..BERT
+    },
     MODERNBERT,
 ];
 
 impl Family {
+    pub fn all() -> &'static [Self] {
+        &FAMILIES
+    }
+
     pub fn of(model_type: &str) -> Result<&'static Self> {
         FAMILIES.iter().find(|family| family.model_type == model_type).with_context(|| {
             let known = FAMILIES.each_ref().map(|family| family.name).join(", ");

@@ -1,4 +1,4 @@
-//! Reads an encoder's tensors from a checkpoint in the layout of Python's transformers.
+//! Reads tensors from a checkpoint in the layout of Python's transformers.
 
 use std::collections::{BTreeMap, HashMap};
 
@@ -6,36 +6,47 @@ use anyhow::{Context, Result, ensure};
 use candle_core::{DType, Tensor};
 use claimsift_core::model::Encoder;
 
+use super::Family;
 use super::config::PublishedConfig;
+use crate::hub::Source;
 
-/// The tensors that the family has, under our names, in f32, with their shapes checked.
-pub fn tensors(
-    published: HashMap<String, Tensor>,
-    from: &PublishedConfig,
-) -> Result<BTreeMap<String, Tensor>> {
-    let PublishedConfig { family, encoder: config, .. } = *from;
-    let plain = |name: String| {
-        name.strip_prefix(family.prefix)
-            .unwrap_or(&name)
-            .replace(".gamma", ".weight")
-            .replace(".beta", ".bias")
-    };
-    let published: HashMap<_, _> =
-        published.into_iter().map(|(name, tensor)| (plain(name), tensor)).collect();
-    let part = |name: &String| -> Result<Tensor> {
-        Ok(published.get(name).with_context(|| format!("its weights lack {name}"))?.to_dtype(DType::F32)?)
-    };
-    let mut tensors = BTreeMap::new();
-    for (ours, shape) in shapes(from)?.into_iter().filter(|(ours, _)| family.has_tensor(ours)) {
-        let names = family.tensor_names(&ours);
-        let mut tensor = Tensor::cat(&names.iter().map(part).collect::<Result<Vec<_>>>()?, 0)?;
-        ensure!(tensor.dims() == shape, "{} does not have the shape that config.json gives", names[0]);
-        if ours == "positions" {
-            tensor = tensor.narrow(0, from.skipped_positions, config.positions)?.force_contiguous()?;
-        }
-        tensors.insert(ours, tensor.contiguous()?);
+/// A checkpoint's tensors, by today's names and without the family's prefix.
+pub struct Weights(HashMap<String, Tensor>);
+
+impl Weights {
+    pub fn read(source: &Source, family: &Family) -> Result<Self> {
+        let plain = |name: String| {
+            let name = name.strip_prefix(family.prefix).unwrap_or(&name);
+            name.replace(".gamma", ".weight").replace(".beta", ".bias")
+        };
+        Ok(Self(source.tensors()?.into_iter().map(|(name, tensor)| (plain(name), tensor)).collect()))
     }
-    Ok(tensors)
+
+    pub fn has(&self, name: &str) -> bool {
+        self.0.contains_key(name)
+    }
+
+    /// In f32.
+    pub fn get(&self, name: &str) -> Result<Tensor> {
+        Ok(self.0.get(name).with_context(|| format!("its weights lack {name}"))?.to_dtype(DType::F32)?)
+    }
+
+    /// The encoder's tensors that the family has, under our names, with their shapes checked.
+    pub fn encoder(&self, from: &PublishedConfig) -> Result<BTreeMap<String, Tensor>> {
+        let PublishedConfig { family, encoder: config, .. } = *from;
+        let mut tensors = BTreeMap::new();
+        for (ours, shape) in shapes(from)?.into_iter().filter(|(ours, _)| family.has_tensor(ours)) {
+            let names = family.tensor_names(&ours);
+            let mut tensor =
+                Tensor::cat(&names.iter().map(|name| self.get(name)).collect::<Result<Vec<_>>>()?, 0)?;
+            ensure!(tensor.dims() == shape, "{} does not have the shape that config.json gives", names[0]);
+            if ours == "positions" {
+                tensor = tensor.narrow(0, from.skipped_positions, config.positions)?.force_contiguous()?;
+            }
+            tensors.insert(ours, tensor.contiguous()?);
+        }
+        Ok(tensors)
+    }
 }
 
 /// Each of our tensors, with its published shape.

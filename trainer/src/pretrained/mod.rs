@@ -1,8 +1,12 @@
-//! A pretrained encoder with its tokeniser, and the changes that a recipe makes before training.
+//! A pretrained encoder with its tokeniser, the changes that a recipe makes before training, and whole
+//! classifiers on their way from and to Python's transformers.
 
 mod config;
 mod family;
+mod fine_tuned;
 mod import;
+mod labels;
+mod publish;
 mod shrink;
 mod tokeniser;
 
@@ -20,7 +24,9 @@ use serde_json::{Value, json};
 use crate::hub::Source;
 use config::PublishedConfig;
 pub use family::Family;
-use tokeniser::{canonical, check_token_ids, template};
+pub use fine_tuned::FineTuned;
+use import::Weights;
+pub use publish::Published;
 
 /// All of an encoder but its weights.
 #[derive(Clone, Serialize, Deserialize)]
@@ -34,6 +40,21 @@ pub struct Description {
 }
 
 impl Description {
+    /// `tokeniser` is a published `tokenizer.json`.
+    fn new(published: &PublishedConfig, tokeniser: Value) -> Result<Self> {
+        let (config, model_type) = (published.encoder, Some(published.family.model_type.to_owned()));
+        ensure!(
+            config.positions >= Template::MIN_TOKENS,
+            "it reads fewer than {} tokens",
+            Template::MIN_TOKENS
+        );
+        let tokeniser = tokeniser::canonical(tokeniser)?.to_string();
+        let parsed = tokeniser::parse(&tokeniser)?;
+        let template = tokeniser::template(&parsed, &config)?;
+        tokeniser::check_token_ids(&parsed, &template, config.vocabulary)?;
+        Ok(Self { config, template, tokeniser, model_type })
+    }
+
     /// Where none was recorded, one that computes the same.
     pub fn family(&self) -> Result<&'static Family> {
         Family::of(match &self.model_type {
@@ -62,21 +83,11 @@ impl Pretrained {
     pub fn load(name: &str, pooling: Pooling, max_tokens: usize) -> Result<Self> {
         let load = || {
             let source = Source::new(name)?;
-            let mut published = PublishedConfig::parse(&source.text("config.json")?, pooling)?;
+            let mut published = PublishedConfig::parse(&source.json("config.json")?, pooling)?;
             published.encoder.positions = published.encoder.positions.min(max_tokens);
-            let (config, model_type) = (published.encoder, Some(published.family.model_type.to_owned()));
-            ensure!(
-                config.positions >= Template::MIN_TOKENS,
-                "it reads fewer than {} tokens",
-                Template::MIN_TOKENS
-            );
-            let tokeniser = canonical(&source.text("tokenizer.json")?)?;
-            let tensors = import::tensors(source.tensors()?, &published)?;
-            let parsed =
-                tokenizers::from_json(&tokeniser).map_err(|error| anyhow!("tokenizer.json: {error}"))?;
-            let template = template(&parsed, &config)?;
-            check_token_ids(&parsed, &template, config.vocabulary)?;
-            anyhow::Ok(Self { description: Description { config, template, tokeniser, model_type }, tensors })
+            let description = Description::new(&published, tokeniser::read(&source)?)?;
+            let tensors = Weights::read(&source, published.family)?.encoder(&published)?;
+            anyhow::Ok(Self { description, tensors })
         };
         load().with_context(|| format!("cannot use the encoder {name}"))
     }

@@ -6,6 +6,7 @@ mod finish;
 mod lock;
 mod scores;
 mod stages;
+mod transformers;
 mod trial;
 mod vectors;
 
@@ -17,14 +18,16 @@ use candle_core::Device;
 use crate::data::matching::MatchingData;
 use crate::energy::{EnergyArgs, Meter};
 use crate::files::{clear_stale_drafts, refuse_to_replace};
+use crate::pretrained::Pretrained;
 use crate::terminal;
-use crate::train::checkpoint::Checkpoint;
+use crate::train::checkpoint::{Checkpoint, Plan, State};
 use crate::train::network::{FrozenOutputs, Network};
 use crate::train::{Trainer, interrupt};
 use begin::{Request, begin_or_resume};
 use finish::{finish, write_bundle};
 pub use lock::FolderLock;
 pub use stages::{Stage, Stages};
+pub use transformers::export_transformers;
 pub use trial::SharedEncoder;
 
 /// Whether the folder already holds this very run, trained to its end and exported.
@@ -81,20 +84,28 @@ fn train(request: Request, device: &Device, energy: &EnergyArgs) -> Result<()> {
 /// Writes the best epoch so far: the bundle alone to `output`, or else with the reports into the run's folder.
 pub fn export(folder: &Path, output: Option<&Path>, max_changed: Option<f64>, device: &Device) -> Result<()> {
     let checkpoint = Checkpoint::of(folder);
-    ensure!(
-        checkpoint.exists(),
-        "{} has no checkpoint; give the folder that `train --out` made",
-        folder.display()
-    );
-    let _results = output.is_none().then(|| FolderLock::for_results(folder)).transpose()?;
-    // A new run may replace a start that has no state yet, but never one that has. Read in this order,
-    // the two belong together without a lock.
-    let state = checkpoint.load_state()?;
-    let (mut plan, pretrained) = checkpoint.load_start()?;
-    plan.recipe.export.max_changed = max_changed.unwrap_or(plan.recipe.export.max_changed);
+    let rewrites_results = output.is_none() && checkpoint.exists();
+    let _results = rewrites_results.then(|| FolderLock::for_results(folder)).transpose()?;
+    let (plan, pretrained, state) = load(folder, max_changed)?;
     output.iter().try_for_each(|path| refuse_to_replace(path, checkpoint.files()))?;
     match output {
         Some(path) => write_bundle(path, &plan, &pretrained, &state, device).map(drop),
         None => finish(folder, &plan, &pretrained, &state, device),
     }
+}
+
+/// A run's checkpoint, with `max_changed` in place of its recipe's.
+fn load(folder: &Path, max_changed: Option<f64>) -> Result<(Plan, Pretrained, State)> {
+    let checkpoint = Checkpoint::of(folder);
+    ensure!(
+        checkpoint.exists(),
+        "{} has no checkpoint; give the folder that `train --out` made",
+        folder.display()
+    );
+    // A new run may replace a start that has no state yet, but never one that has. Read in this order,
+    // the two belong together without a lock.
+    let state = checkpoint.load_state()?;
+    let (mut plan, pretrained) = checkpoint.load_start()?;
+    plan.recipe.export.max_changed = max_changed.unwrap_or(plan.recipe.export.max_changed);
+    Ok((plan, pretrained, state))
 }

@@ -1,14 +1,43 @@
-//! Takes over a published `tokenizer.json`.
+//! Takes over a published tokeniser, and hands one back.
 
-use anyhow::{Context, Result, bail};
+mod for_python;
+mod settings;
+mod spaces;
+mod word_lists;
+
+use anyhow::{Context, Result, anyhow, bail};
 use claimsift_core::model::EncoderConfig;
 use claimsift_core::text::Template;
 use serde_json::Value;
 
-pub fn canonical(published: &str) -> Result<String> {
-    let mut json: Value = serde_json::from_str(published).context("tokenizer.json")?;
-    tokenizers::canonicalize_value(&mut json).context("tokenizer.json")?;
-    Ok(json.to_string())
+use crate::hub::Source;
+pub use for_python::for_python;
+pub use settings::TokeniserSettings;
+
+/// A checkpoint's `tokenizer.json`, or the one that transformers would make of its lists of words.
+pub fn read(source: &Source) -> Result<Value> {
+    let path = source.first_of(&["tokenizer.json", "vocab.txt", "vocab.json"]).context(
+        "it has no tokeniser that claimsift reads; AutoTokenizer's save_pretrained writes a tokenizer.json",
+    )?;
+    if path.ends_with("vocab.txt") {
+        word_lists::word_piece(source)
+    } else if path.ends_with("vocab.json") {
+        word_lists::byte_pairs(source)
+    } else {
+        source.json("tokenizer.json")
+    }
+}
+
+pub fn canonical(mut published: Value) -> Result<Value> {
+    if let Some(normaliser) = published.get_mut("normalizer") {
+        spaces::without_regex(normaliser);
+    }
+    tokenizers::canonicalize_value(&mut published).context("its tokeniser")?;
+    Ok(published)
+}
+
+pub fn parse(canonical: &str) -> Result<tokenizers::Tokenizer> {
+    tokenizers::from_json(canonical).map_err(|error| anyhow!("its tokeniser: {error}"))
 }
 
 /// Every id that some text could give must have an embedding, whether or not a training text gives it.
