@@ -12,6 +12,7 @@ mod group;
 mod group_column;
 mod harness;
 mod help;
+mod hugging_face;
 mod index;
 mod label;
 mod label_output;
