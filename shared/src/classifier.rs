@@ -1,19 +1,20 @@
+mod read;
+mod shortcut;
+
 use std::sync::Arc;
 
 use crate::backend::Engine;
 use crate::backend::cpu::{CpuEngine, Kernel};
 use crate::bundle::{Bundle, Manifest, SeenTexts};
+use crate::distinct::distinct;
 use crate::embedder::{Cleaned, Embedded, Embedder, Segments};
-use crate::matching::{Matcher, Query, Wording};
+use crate::matching::Matcher;
 use crate::maths::suspicion;
-use crate::scoring::Scorer;
 use crate::scoring::explain::{Highlighter, Run};
-use crate::text::{Normaliser, Substance};
+use crate::scoring::{Scorer, Shortcut};
+use crate::text::Substance;
 use crate::verdict::{Corrections, Judge};
 use crate::{Correction, Post, Reading, Result, Rules, Span, Verdict, parallel};
-
-/// Posts in flight at once, which bounds memory however long the caller's list is.
-const CHUNK: usize = 512;
 
 /// A loaded model. It never changes, so threads can share it and each bring their own [`Rules`].
 ///
@@ -25,6 +26,7 @@ pub struct Classifier {
     embedder: Arc<Embedder>,
     scorer: Scorer,
     matcher: Option<Arc<Matcher>>,
+    shortcut: Option<Shortcut>,
     seen: SeenTexts,
 }
 
@@ -40,8 +42,18 @@ impl Classifier {
 
     /// Every kernel gives the same results, so this is for tests and measurements.
     pub fn with_kernel(bundle: Bundle, kernel: Kernel) -> Result<Self> {
-        let Bundle { manifest, tokeniser, encoder, head, ngrams, familiarity, subject, matcher, seen } =
-            bundle;
+        let Bundle {
+            manifest,
+            tokeniser,
+            encoder,
+            head,
+            ngrams,
+            familiarity,
+            subject,
+            matcher,
+            shortcut,
+            seen,
+        } = bundle;
         let (calibration, benign) = (manifest.calibration.clone(), manifest.benign);
         let embedder = Arc::new(Embedder::new(&manifest, tokeniser)?);
         let cpu = Arc::new(CpuEngine::with_kernel(encoder, kernel));
@@ -50,6 +62,7 @@ impl Classifier {
             embedder,
             cpu,
             scorer: Scorer { head, ngrams, calibration, familiarity, subject, benign },
+            shortcut,
             seen,
             manifest,
         })
@@ -68,61 +81,34 @@ impl Classifier {
         self.matcher.as_ref()
     }
 
-    /// One verdict for each post, in order.
+    /// One verdict for each post, in order. Identical posts are read once.
     pub fn label(&self, posts: &[Post], rules: &Rules) -> Result<Vec<Verdict>> {
-        let verdicts = parallel::map(&self.read(posts)?, |reading| self.judge(reading, rules));
-        let mut verdicts = verdicts.into_iter().collect::<Result<Vec<_>>>()?;
-        verdicts.iter_mut().zip(1..).for_each(|(verdict, number)| verdict.id = u64::to_string(&number));
-        Ok(verdicts)
-    }
-
-    pub fn read(&self, posts: &[Post]) -> Result<Vec<Reading>> {
-        pollster::block_on(self.read_on(self.cpu(), posts))
-    }
-
-    pub async fn read_on(&self, engine: &impl Engine, posts: &[Post<'_>]) -> Result<Vec<Reading>> {
         posts.iter().enumerate().try_for_each(|(index, post)| post.check_length(index))?;
-        let mut readings = Vec::with_capacity(posts.len());
-        for posts in posts.chunks(CHUNK) {
-            let cleaned = parallel::map(posts, |post| self.embedder.clean(*post));
-            let segments: Vec<_> = cleaned.iter().map(Cleaned::segments).collect();
-            let embedded = self.embedder.embed(engine, &segments).await?;
-            let parts: Vec<_> = posts.iter().zip(&cleaned).zip(&embedded).collect();
-            let read = parallel::map(&parts, |((post, cleaned), windows)| {
-                Ok(Reading {
-                    query: self.query(post, cleaned, windows)?,
-                    ..self.scorer.read(&cleaned.text, windows)?
-                })
-            });
-            readings.extend(read.into_iter().collect::<Result<Vec<_>>>()?);
-        }
-        Ok(readings)
+        let (posts, places) = distinct(posts);
+        let posts = Vec::from_iter(posts.into_iter().map(|post| (post, rules)));
+        let readings = pollster::block_on(self.read_for(self.cpu(), &posts))?;
+        let verdicts = parallel::map(&readings, |reading| self.judge(reading, rules));
+        let verdicts = verdicts.into_iter().collect::<Result<Vec<_>>>()?;
+        let numbered =
+            |(place, number): (usize, u64)| Verdict { id: number.to_string(), ..verdicts[place].clone() };
+        Ok(places.into_iter().zip(1..).map(numbered).collect())
     }
 
-    fn query(&self, post: &Post, Cleaned { text, .. }: &Cleaned, windows: &[Embedded]) -> Result<Query> {
-        let is_default = self.manifest.normaliser == Normaliser::default();
-        let passages = |matcher: &Arc<Matcher>| {
-            Ok::<_, crate::Error>((matcher.id(), matcher.passages(&text.text, windows)?))
-        };
-        Ok(Query {
-            wording: if is_default { text.into() } else { Wording::of(post.text) },
-            passages: self.matcher.as_ref().map(passages).transpose()?,
-        })
-    }
-
-    /// Keeps in a reading what the rules' claims say of it, so that [`judge`](Self::judge) need not match it each time.
-    /// It also keeps the vectors of another bundle's matcher, so that the next list needs no pass of that encoder.
+    /// Keeps in a reading the work that these rules need, so that [`judge`](Self::judge) need not do it each time: the
+    /// encoder's pass, and what the claims say of it. It also keeps the vectors of another bundle's matcher, so that the
+    /// next list needs no pass of that encoder.
     pub fn check(&self, reading: &mut Reading, rules: &Rules) -> Result<()> {
-        if let Some(list) = &rules.claims {
+        self.note_nearness(reading, rules)?;
+        if self.needs_encoder(reading, rules)? {
+            self.finish(std::slice::from_mut(reading))?;
+        }
+        if let Some(list) = &rules.claims
+            && self.needs_whole_model(reading, rules)?
+        {
             reading.query = list.matcher().prepare(reading.query.clone())?;
             reading.findings = reading.findings_in(list, rules.candidates)?.into_owned();
         }
         Ok(())
-    }
-
-    /// The verdict on a reading, with an empty id.
-    pub fn judge(&self, reading: &Reading, rules: &Rules) -> Result<Verdict> {
-        Judge { model: &self.manifest, rules }.judge(reading)
     }
 
     /// Reads the corrections' texts and learns from them, for [`Rules::corrections`].

@@ -2,6 +2,7 @@
 
 use crate::backend::Engine;
 use crate::bundle::Manifest;
+use crate::distinct::distinct;
 use crate::model::{Sequence, Vectors};
 use crate::text::{Normalised, Normaliser, Tokeniser, Window};
 use crate::{Error, Post, Result, parallel};
@@ -82,7 +83,7 @@ impl Embedder {
         Ok(())
     }
 
-    /// Each text's windows, in order.
+    /// Each text's windows, in order. Those with the same tokens, as retweets have, are encoded once.
     pub async fn embed<'a>(
         &self,
         engine: &impl Engine,
@@ -94,7 +95,9 @@ impl Embedder {
             stretches.push(texts);
             sequences.extend(own);
         }
-        let mut encoded = engine.encode(&sequences).await?.into_iter();
+        let (sequences, places) = distinct(&sequences);
+        let vectors = engine.encode(&sequences).await?;
+        let mut encoded = places.into_iter().map(|place| vectors[place].clone());
         let join = |(texts, &(_, context)): (Vec<&'a str>, &Segments<'a>)| {
             texts
                 .into_iter()

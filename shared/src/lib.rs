@@ -16,6 +16,7 @@ pub mod bundle;
 mod classifier;
 pub mod confusion;
 mod container;
+mod distinct;
 pub mod embedder;
 mod error;
 mod link;

@@ -24,6 +24,7 @@ fn main() -> Result<()> {
     let classifier = Classifier::new(Bundle {
         familiarity: Familiarity::default(),
         subject: None,
+        shortcut: None,
         ..Bundle::parse(&bytes)?
     })?;
     let texts = read_unlabelled(Path::new(file), &Default::default(), 0)?;

@@ -8,7 +8,7 @@ fn main() -> Result<()> {
         bail!("give a model and a name for its copy")
     };
     let bytes = claimsift::models::bytes(model)?;
-    let mut bundle = Bundle { subject: None, ..Bundle::parse(&bytes)? };
+    let mut bundle = Bundle { subject: None, shortcut: None, ..Bundle::parse(&bytes)? };
     bundle.familiarity.limit = f32::MAX;
     Ok(std::fs::write(copy, bundle.to_bytes()?)?)
 }

@@ -80,6 +80,9 @@ pub struct ModelArgs {
     /// The score from which a text is flagged, and below which it passes [default: the model's own cuts]
     #[arg(long, value_name = "SCORE", value_parser = threshold)]
     pub threshold: Option<Threshold>,
+    /// Run the whole model on plainly ordinary texts too, whose scores are otherwise estimates; slower
+    #[arg(long)]
+    no_shortcut: bool,
     #[command(flatten)]
     claim_columns: ClaimTableArgs,
 }
@@ -123,10 +126,10 @@ impl ModelArgs {
         Ok(rules)
     }
 
-    /// The rules that come from no file: the threshold and the prevalence.
+    /// The rules that come from no file: the threshold, the prevalence and whether to take the shortcut.
     pub fn cuts(&self) -> Result<Rules> {
         let prevalence = self.prevalence.map(Prevalence::new).transpose()?;
-        Ok(Rules { threshold: self.threshold, prevalence, ..Rules::default() })
+        Ok(Rules { threshold: self.threshold, prevalence, in_full: self.no_shortcut, ..Rules::default() })
     }
 
     pub fn read_lists(&self) -> Result<Lists> {

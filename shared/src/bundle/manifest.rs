@@ -75,6 +75,13 @@ pub struct Thresholds {
     pub review: f32,
 }
 
+impl Thresholds {
+    /// Below this score a text is benign and passes.
+    pub fn lowest(&self) -> f32 {
+        self.review.min(self.label.unwrap_or(0.5))
+    }
+}
+
 /// Equal for labels that differ only in letter case or stray spaces, and for `1` and `1.0`.
 pub fn label_key(label: &str) -> String {
     let label = label.split_whitespace().collect::<Vec<_>>().join(" ").to_lowercase();

@@ -3,6 +3,7 @@
 mod manifest;
 mod read;
 mod seen;
+mod shortcut;
 mod weights;
 mod write;
 
@@ -22,7 +23,7 @@ use crate::container::Kind;
 pub use crate::container::seal;
 use crate::matching::MatcherWeights;
 use crate::model::{Activation, HeadStep, PYTORCH_NORM_EPSILON};
-use crate::scoring::{Familiarity, SubjectTest};
+use crate::scoring::{Familiarity, Shortcut, SubjectTest};
 use crate::text::ngrams::NgramModel;
 
 /// The newest format that this build reads.
@@ -52,6 +53,7 @@ pub struct Bundle<'a> {
     pub familiarity: Familiarity,
     pub subject: Option<SubjectTest>,
     pub matcher: Option<MatcherWeights>,
+    pub shortcut: Option<Shortcut>,
     pub seen: SeenTexts,
 }
 

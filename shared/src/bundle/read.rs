@@ -38,6 +38,7 @@ impl<'a> Bundle<'a> {
             familiarity: familiarity(&file, config.width)?,
             subject: subject(&file)?,
             matcher: matcher(&file, &manifest)?,
+            shortcut: super::shortcut::read(&file, &manifest)?,
             seen: SeenTexts::stored(file.list("seen")?, file.version),
             manifest,
         };

@@ -47,6 +47,7 @@ impl Bundle<'_> {
             file.list("matcher.tone", &matcher.tone);
             file.list("matcher.verifier", &serde_json::to_vec(&matcher.verifier).map_err(unwritable)?);
         }
+        self.shortcut.iter().for_each(|shortcut| super::shortcut::write(&mut file, shortcut));
         file.finish(&BUNDLE, self.format_version())
     }
 

@@ -65,6 +65,10 @@ impl ClaimList {
         &self.matcher
     }
 
+    pub(crate) fn fingerprint(&self) -> u64 {
+        self.fingerprint
+    }
+
     pub fn claims(&self) -> &[Claim] {
         &self.claims
     }

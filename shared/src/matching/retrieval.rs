@@ -46,6 +46,17 @@ impl ClaimList {
         Ok((retrieved.best(count).cloned().collect(), retrieved.passages))
     }
 
+    /// Of a normalised text with this unit vector, to any claim.
+    pub(crate) fn highest_similarity(&self, vector: Vec<f32>, text: &str) -> f32 {
+        let (meanings, wordings) =
+            (self.vectors.cosines(&[vector]).remove(0), self.terms.cosines(&self.matcher.terms(text)));
+        meanings
+            .into_iter()
+            .zip(wordings)
+            .map(|(meaning, wording)| similarity(meaning, wording))
+            .fold(f32::MIN, f32::max)
+    }
+
     pub(super) fn rank(&self, query: &Query, count: usize) -> Result<Retrieved> {
         let (passages, mut ranked) = (self.matcher.passages_of(query)?, Vec::new());
         for passage in passages.iter() {

@@ -9,11 +9,15 @@ use crate::text::{Substance, TextKey};
 use crate::{Error, Result};
 
 /// All that the model took from one text. Keeping it lets a text be judged again under other rules,
-/// without running the encoder.
+/// without running the encoder twice. One that took the shortcut is unfinished until the encoder has run once.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct Reading {
-    /// The most suspect window and, if that is not familiar, the most suspect one that is.
+    /// The most suspect window and, if that is not familiar, the most suspect one that is. None while unfinished.
     pub(crate) windows: Vec<WindowScore>,
+    /// Only a plainly ordinary text has one.
+    pub(crate) estimate: Option<Estimate>,
+    /// The normalised text and context of an unfinished reading.
+    pub(crate) unread: Option<(String, String)>,
     pub substance: Substance,
     pub language: String,
     pub is_language_certain: bool,
@@ -21,6 +25,20 @@ pub struct Reading {
     pub query: Query,
     /// Kept by [`Classifier::check`](crate::Classifier::check), for as long as the list of claims stays the same.
     pub(crate) findings: Findings,
+}
+
+/// What the shortcut made of a text.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Estimate {
+    pub window: WindowScore,
+    /// The fingerprint of the last list that it was held against, and whether it may be near one of those claims.
+    pub nearness: Option<(u64, bool)>,
+}
+
+/// What the encoder adds to a reading.
+pub(crate) struct Outcome {
+    pub windows: Vec<WindowScore>,
+    pub centred_probe: Vec<f32>,
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
@@ -40,8 +58,23 @@ pub enum Standing {
 }
 
 impl Reading {
+    /// The encoder's answer or, until the reading is finished, the shortcut's.
     pub fn most_suspect(&self) -> &WindowScore {
-        &self.windows[0]
+        self.windows.first().or(self.estimated()).expect("a reading has a window or an estimate")
+    }
+
+    /// The shortcut's answer, for a text that may take it.
+    pub fn estimated(&self) -> Option<&WindowScore> {
+        self.estimate.as_ref().map(|estimate| &estimate.window)
+    }
+
+    pub fn is_finished(&self) -> bool {
+        self.unread.is_none()
+    }
+
+    pub(crate) fn finish(&mut self, Outcome { windows, centred_probe }: Outcome) {
+        (self.windows, self.unread) = (windows, None);
+        self.signature.set_meaning(centred_probe);
     }
 
     /// [`TextKey::with_hashtags`] of the text: what a mark on it goes by.
@@ -70,9 +103,14 @@ impl Reading {
 
     pub fn from_bytes(bytes: &[u8], model: &Manifest) -> Result<Self> {
         let fits = |window: &WindowScore| window.logits.len() == model.labels.len();
+        let is_whole = |reading: &Self| {
+            let has_answer =
+                if reading.is_finished() { !reading.windows.is_empty() } else { reading.estimate.is_some() };
+            has_answer && reading.windows.iter().chain(reading.estimated()).all(fits)
+        };
         postcard::from_bytes(bytes)
             .ok()
-            .filter(|reading: &Self| !reading.windows.is_empty() && reading.windows.iter().all(fits))
+            .filter(is_whole)
             .ok_or_else(|| Error::Input("this reading was not made by this model".into()))
     }
 }

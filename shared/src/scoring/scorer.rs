@@ -1,11 +1,14 @@
+use std::cell::LazyCell;
+
+use super::reading::Outcome;
 use super::signature::Signature;
 use super::{Familiarity, Reading, Standing, SubjectTest, WindowScore};
 use crate::backend::plain::PlainHead;
 use crate::bundle::{Calibration, LabelId, StoredHead};
-use crate::embedder::Embedded;
+use crate::embedder::{Embedded, Segments};
 use crate::matching::{Findings, Query};
 use crate::maths::suspicion;
-use crate::text::ngrams::NgramModel;
+use crate::text::ngrams::{self, NgramModel};
 use crate::text::{Normalised, Substance, UNKNOWN_LANGUAGE, guess_language};
 use crate::{Error, Result};
 
@@ -27,22 +30,34 @@ pub struct Scorer {
 impl Scorer {
     /// `windows` are those of `text`. There is at least one.
     pub fn read(&self, text: &Normalised, windows: &[Embedded]) -> Result<Reading> {
-        let deciding = self.deciding_windows(windows)?;
+        let mut reading = self.begin(text);
+        reading.finish(self.outcome(windows)?);
+        Ok(reading)
+    }
+
+    /// The parts of a reading that need no encoder.
+    pub(crate) fn begin(&self, text: &Normalised) -> Reading {
         let has_words = matches!(text.substance, Substance::TooShort | Substance::Enough);
         let prose = if text.prose.contains(char::is_alphabetic) { &text.prose } else { &text.text };
         let language = has_words.then(|| guess_language(prose));
-        Ok(Reading {
+        Reading {
             substance: text.substance,
             language: language.as_ref().map_or(UNKNOWN_LANGUAGE, |guess| guess.code).to_owned(),
             is_language_certain: language.is_some_and(|guess| guess.is_confident),
-            signature: Signature::new(
-                text,
-                &self.ngrams.rarity,
-                self.familiarity.centred_probe(&deciding[0].0.vectors),
-            ),
-            windows: deciding.into_iter().map(|(_, score)| score).collect(),
+            signature: Signature::new(text, &self.ngrams.rarity),
+            windows: Vec::new(),
+            estimate: None,
+            unread: None,
             query: Query::default(),
             findings: Findings::default(),
+        }
+    }
+
+    pub(crate) fn outcome(&self, windows: &[Embedded]) -> Result<Outcome> {
+        let deciding = self.deciding_windows(windows)?;
+        Ok(Outcome {
+            centred_probe: self.familiarity.centred_probe(&deciding[0].0.vectors),
+            windows: deciding.into_iter().map(|(_, score)| score).collect(),
         })
     }
 
@@ -65,15 +80,32 @@ impl Scorer {
     }
 
     fn score(&self, window: &Embedded) -> Result<WindowScore> {
-        let mut logits = self.logits(window)?;
+        let buckets = LazyCell::new(|| ngrams::buckets(window.text));
+        let term = self.ngrams.has_weights().then(|| self.ngrams.logits(&buckets));
+        let logits = self.calibration.apply(&self.head_logits(window)?, term.as_deref());
         let is_far = self.familiarity.distance(&window.vectors) > self.familiarity.limit;
+        self.stand(logits, is_far, (window.text, window.context), || buckets.clone())
+    }
+
+    /// Tests the subject of a window with these calibrated logits. `buckets` gives those of its text.
+    pub(crate) fn stand(
+        &self,
+        mut logits: Vec<f32>,
+        is_far: bool,
+        (text, context): Segments,
+        buckets: impl FnOnce() -> Vec<u32>,
+    ) -> Result<WindowScore> {
+        if !logits.iter().all(|logit| logit.abs() < 1e30) {
+            return Err(Error::Bundle("its weights give scores that are not numbers".into()));
+        }
         let Some(subject) = &self.subject else {
             return Ok(WindowScore {
                 logits,
                 standing: if is_far { Standing::Unfamiliar } else { Standing::Familiar },
             });
         };
-        let margin = subject.margin(&SubjectTest::buckets(window.text, window.context));
+        let margin =
+            subject.margin(&if context.is_empty() { buckets() } else { SubjectTest::buckets(text, context) });
         let ceiling = OFF_SUBJECT_ODDS - (subject.off_below - margin).min(MAX_FALL);
         let excess = suspicion(&logits, self.benign) - ceiling;
         let standing = if margin < subject.off_below && excess > 0.0 {
@@ -89,15 +121,5 @@ impl Scorer {
 
     pub fn head_logits(&self, window: &Embedded) -> Result<Vec<f32>> {
         self.head.forward(&mut PlainHead, window.vectors.pooled.clone())
-    }
-
-    /// The head's logits and the n-gram model's, mixed by the calibration.
-    fn logits(&self, window: &Embedded) -> Result<Vec<f32>> {
-        let network = self.head_logits(window)?;
-        let logits = self.calibration.apply(&network, self.ngrams.term(window.text).as_deref());
-        if !logits.iter().all(|logit| logit.abs() < 1e30) {
-            return Err(Error::Bundle("its weights give scores that are not numbers".into()));
-        }
-        Ok(logits)
     }
 }

@@ -22,7 +22,7 @@ pub(crate) struct Signature {
     pub grams: Vec<Gram>,
     /// Of all the grams.
     pub weight: f32,
-    /// A unit vector, in steps of `meaning_step`.
+    /// A unit vector, in steps of `meaning_step`. It is empty until the encoder has read the text.
     meaning: Vec<i8>,
     meaning_step: f32,
 }
@@ -43,15 +43,12 @@ impl Gram {
 }
 
 impl Signature {
-    /// `meaning` is the probe vector, less the training texts' mean.
-    pub fn new(text: &Normalised, rarity: &[u8], meaning: Vec<f32>) -> Self {
+    pub fn new(text: &Normalised, rarity: &[u8]) -> Self {
         let grams =
             if text.substance == Substance::Enough { ngrams::four_grams(&text.text) } else { Vec::new() };
         let gram =
             |(bucket, word): (u32, usize)| Gram { bucket, rarity: rarity[bucket as usize], word: word as u8 };
         let grams: Vec<_> = grams.into_iter().take(MAX_GRAMS).map(gram).collect();
-        let meaning = unit_length(meaning);
-        let meaning_step = meaning.iter().fold(1e-12f32, |largest, value| largest.max(value.abs())) / 127.0;
         Self {
             key_without_hashtags: text.key,
             key: text.key_with_hashtags,
@@ -59,12 +56,23 @@ impl Signature {
             compound_hashtags: text.compound_hashtags,
             weight: grams.iter().map(|gram| gram.weight()).sum(),
             grams,
-            meaning: meaning.iter().map(|value| (value / meaning_step).round() as i8).collect(),
-            meaning_step,
+            meaning: Vec::new(),
+            meaning_step: 0.0,
         }
     }
 
+    /// From the probe vector, less the training texts' mean.
+    pub fn set_meaning(&mut self, centred_probe: Vec<f32>) {
+        let meaning = unit_length(centred_probe);
+        self.meaning_step = meaning.iter().fold(1e-12f32, |largest, value| largest.max(value.abs())) / 127.0;
+        self.meaning = meaning.iter().map(|value| (value / self.meaning_step).round() as i8).collect();
+    }
+
+    /// Until this text has its meaning, the most that the cosine can be.
     pub fn meaning_cosine(&self, other: &Self) -> f32 {
+        if self.meaning.is_empty() {
+            return 1.0;
+        }
         let products = self.meaning.iter().zip(&other.meaning).map(|(&a, &b)| i32::from(a) * i32::from(b));
         products.fold(0, i32::wrapping_add) as f32 * self.meaning_step * other.meaning_step
     }

@@ -24,7 +24,7 @@ pub use tokenise::{Template, Tokeniser, Window};
 pub const MAX_TEXT_BYTES: usize = 200_000;
 
 /// A text to label, with what it links to or quotes where that is known.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
 pub struct Post<'a> {
     pub text: &'a str,
     /// Read as the encoder's second segment.

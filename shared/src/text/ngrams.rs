@@ -115,9 +115,14 @@ impl NgramModel {
 
     /// One logit for each label.
     pub fn logits(&self, buckets: &[u32]) -> Vec<f32> {
+        self.logits_of(&features(buckets, &self.rarity))
+    }
+
+    /// From [`features`] with this model's rarities.
+    pub(crate) fn logits_of(&self, features: &[(u32, f32)]) -> Vec<f32> {
         let columns = self.scales.len();
         let mut logits = vec![0.0; columns + 1];
-        for (bucket, value) in features(buckets, &self.rarity) {
+        for &(bucket, value) in features {
             let row = &self.weights[bucket as usize * columns..][..columns];
             for ((logit, &weight), scale) in logits[1..].iter_mut().zip(row).zip(&self.scales) {
                 *logit += value * f32::from(weight) * scale;

@@ -1,12 +1,13 @@
 //! The one place where a score becomes a label and a decision.
 
 use super::corrections::{Bearing, Example, Influence, Side};
-use super::{Decision, Reason, Rules, Verdict};
-use crate::Result;
+use super::fact_check::Cited;
+use super::{Correction, Decision, Reason, Rules, Verdict};
 use crate::bundle::{LabelId, Manifest};
 use crate::maths::{log_odds, softmax, suspicion};
 use crate::scoring::{Reading, Standing, WindowScore};
 use crate::text::Substance;
+use crate::{Error, Result};
 
 /// How far below a cut the log-odds of a score are held, where it may not reach that cut.
 const MARGIN: f32 = 0.05;
@@ -41,8 +42,13 @@ impl Ruling {
 }
 
 impl Judge<'_> {
-    /// The verdict on a reading, with an empty id.
+    /// The verdict on a finished reading, with an empty id.
     pub fn judge(&self, reading: &Reading) -> Result<Verdict> {
+        if !reading.is_finished() {
+            return Err(Error::Input(
+                "only its classifier can judge a reading that took the shortcut".into(),
+            ));
+        }
         let (mut ruling, mut correction) = (self.rule_on_windows(reading, None), None);
         let bearing = self.rules.corrections.bearing(reading)?;
         let is_marked = matches!(bearing, Some(Bearing::Copy(_)));
@@ -63,8 +69,29 @@ impl Judge<'_> {
         if !is_marked {
             ruling = self.fact_checked(ruling, &cited);
         }
+        Ok(self.verdict(reading, ruling, correction, cited))
+    }
+
+    /// The verdict on a text with this one window, where no claim or correction has a say.
+    pub(crate) fn judge_window(&self, reading: &Reading, window: &WindowScore) -> Verdict {
+        self.verdict(reading, self.rule_on(reading, window, None), None, Cited::default())
+    }
+
+    /// How far a window's log-odds are below those from which it would not pass.
+    pub(crate) fn lead(&self, window: &WindowScore) -> f32 {
+        let cut = self.rules.threshold.map_or(self.model.thresholds.lowest(), |threshold| threshold.get());
+        log_odds(cut) - suspicion(&self.logits(window), self.model.benign)
+    }
+
+    fn verdict(
+        &self,
+        reading: &Reading,
+        ruling: Ruling,
+        correction: Option<Correction>,
+        cited: Cited,
+    ) -> Verdict {
         let names = || self.model.labels.iter().map(|label| label.name.clone());
-        Ok(Verdict {
+        Verdict {
             id: String::new(),
             label: self.model.labels[ruling.label].name.clone(),
             score: ruling.score,
@@ -76,7 +103,7 @@ impl Judge<'_> {
             matches: cited.matches,
             candidates: cited.candidates,
             spans: None,
-        })
+        }
     }
 
     /// Under the model's own cuts, so that a caller's threshold changes no score.

@@ -16,6 +16,14 @@ pub struct Rules {
     pub dismissals: Arc<Dismissals>,
     /// How many of the best claims each verdict lists, however poor. At most [`MAX_CANDIDATES`](crate::matching::MAX_CANDIDATES).
     pub candidates: usize,
+    /// Whether the whole model answers for every post, and its shortcut for none.
+    pub in_full: bool,
+}
+
+impl Rules {
+    pub fn without_shortcut(self) -> Self {
+        Self { in_full: true, ..self }
+    }
 }
 
 /// A score that replaces all of a model's cuts.

@@ -111,6 +111,7 @@ fn show_bundle(bundle: &Bundle, size: usize, as_json: bool) -> Result<()> {
         ),
         ("linear layers", format!("{}, of which {wide} are kept wide", bundle.encoder.linears().count())),
         ("n-gram term", if bundle.ngrams.has_weights() { "yes" } else { "no" }.into()),
+        ("shortcut", if bundle.shortcut.is_some() { "yes" } else { "no" }.into()),
         ("subject test", if bundle.subject.is_some() { "yes" } else { "no" }.into()),
         ("matcher", if bundle.matcher.is_some() { "yes" } else { "no" }.into()),
         (

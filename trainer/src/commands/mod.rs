@@ -13,6 +13,7 @@ mod index;
 mod inspect;
 mod label;
 mod serve;
+mod shortcut;
 mod train;
 
 use std::process::ExitCode;
@@ -52,6 +53,7 @@ enum Command {
     Ablate(ablate::Args),
     Import(import::Args),
     Export(export::Args),
+    Shortcut(shortcut::Args),
     Augment(augment::Args),
     Inspect(inspect::Args),
     Completions(completions::Args),
@@ -70,6 +72,7 @@ pub fn main() -> ExitCode {
         Command::Ablate(args) => ablate::run(args),
         Command::Import(args) => import::run(args),
         Command::Export(args) => export::run(args),
+        Command::Shortcut(args) => shortcut::run(args),
         Command::Augment(args) => augment::run(args),
         Command::Inspect(args) => inspect::run(args),
         Command::Completions(args) => completions::run(args, Cli::command()),

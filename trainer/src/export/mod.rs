@@ -3,6 +3,7 @@
 mod imported;
 mod matcher;
 mod quantise;
+mod shortcut;
 mod stored;
 mod widen;
 
@@ -109,7 +110,19 @@ pub fn export(plan: &Plan, pretrained: &Pretrained, weights: &Tensors, device: &
     let Tuning { manifest, scorer: Scorer { head, ngrams, familiarity, subject, .. }, .. } = tuning;
     let seen = SeenTexts::new(data.train.iter().map(|example| TextKey::of(&example.text)));
     let tokeniser = &trained.description.tokeniser;
-    let bundle = Bundle { manifest, tokeniser, encoder, head, ngrams, familiarity, subject, matcher, seen };
+    let mut bundle = Bundle {
+        manifest,
+        tokeniser,
+        encoder,
+        head,
+        ngrams,
+        familiarity,
+        subject,
+        matcher,
+        shortcut: None,
+        seen,
+    };
+    bundle.shortcut = shortcut::export_shortcut(&bundle, data, &ordinary)?;
     Ok(Exported {
         bytes: bundle.to_bytes()?,
         changed,

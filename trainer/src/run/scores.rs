@@ -23,7 +23,10 @@ pub(super) struct BundleScores<'a> {
 impl<'a> BundleScores<'a> {
     pub fn measure(classifier: &'a Classifier, validation: &[Example], ordinary: &[Example]) -> Result<Self> {
         let label = |examples: &[Example]| {
-            classifier.label(&Vec::from_iter(examples.iter().map(Example::post)), &Rules::default())
+            classifier.label(
+                &Vec::from_iter(examples.iter().map(Example::post)),
+                &Rules::default().without_shortcut(),
+            )
         };
         let judged = |(example, verdict): (&Example, _)| Judged {
             text: example.text.clone(),

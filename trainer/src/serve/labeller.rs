@@ -114,7 +114,8 @@ fn answer(classifier: &Classifier, batch: Vec<Task>) {
 }
 
 fn label(classifier: &Classifier, tasks: &[Task]) -> Result<Vec<Verdict>> {
-    let readings = classifier.read(&Vec::from_iter(tasks.iter().map(|task| task.post.post())))?;
+    let posts = Vec::from_iter(tasks.iter().map(|task| (task.post.post(), &task.question.rules)));
+    let readings = pollster::block_on(classifier.read_for(classifier.cpu(), &posts))?;
     let judge = |(task, reading): (&Task, &Reading)| {
         let Question { rules, explain } = &*task.question;
         let spans = explain.then(|| classifier.explain(task.post.post(), rules)).transpose()?;

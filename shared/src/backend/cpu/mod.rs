@@ -62,6 +62,10 @@ impl CpuEngine {
         &self.encoder.config
     }
 
+    pub(crate) fn embeddings(&self) -> &Embeddings {
+        &self.encoder.embeddings
+    }
+
     /// A table of `width` levels for each vector, packed for this engine's instruction set.
     pub fn vector_table(&self, levels: Vec<i8>, width: usize) -> VectorTable {
         VectorTable::new(levels, width, self.kernel)

@@ -53,6 +53,16 @@ impl Bearing<'_> {
 }
 
 impl Corrections {
+    /// False only where they would have no bearing, whatever the encoder made of the post.
+    pub(crate) fn may_bear(&self, post: &Reading) -> bool {
+        let is_felt =
+            |found: &Neighbour| found.strength > 0.0 || found.is_opposed || found.overlap.is_related();
+        !self.examples.is_empty()
+            && (self.superseded.contains_key(&post.signature.key_as_written)
+                || self.places.contains_key(&post.key())
+                || self.neighbours(&post.signature).iter().any(is_felt))
+    }
+
     pub(in crate::verdict) fn bearing(&self, post: &Reading) -> Result<Option<Bearing<'_>>> {
         if self.examples.is_empty() {
             return Ok(None);

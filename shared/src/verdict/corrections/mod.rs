@@ -89,7 +89,7 @@ impl Corrections {
         Ok(())
     }
 
-    /// Learns from corrections and their texts' readings. Each holds for its text as written, unless that is
+    /// Learns from corrections and their texts' finished readings. Each holds for its text as written, unless that is
     /// corrected again. Of those for copies of one text, only the latest reaches any other post.
     /// Without a `matcher`, a correction flags or clears only its exact copies.
     pub fn fit(

@@ -33,7 +33,7 @@ Examples:
 
 /// Score or compare models on labelled files, and score their matches with claims
 #[derive(clap::Args)]
-#[command(after_help = EXAMPLES)]
+#[command(after_help = EXAMPLES, mut_arg("no_shortcut", |arg| arg.hide(true)))]
 pub struct Args {
     /// A file with a label or claim_id column, or LABEL=FILE to give all its rows one label; may be repeated
     #[arg(long, short, value_name = "[LABEL=]FILE", required = true)]

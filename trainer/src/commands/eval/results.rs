@@ -36,7 +36,8 @@ impl<'a> Results<'a> {
         classifier: &'a Classifier,
         examples: &'a Examples,
     ) -> Result<Self> {
-        let rules = args.rules(classifier)?;
+        // Curves and calibration need every score exactly.
+        let rules = args.rules(classifier)?.without_shortcut();
         let meter = Meter::start(&command.energy);
         let mut verdicts = label(classifier, &rules, &Vec::from_iter(&examples.all), "labelling")?;
         let energy = meter.finish(verdicts.len());
