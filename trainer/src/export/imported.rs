@@ -99,8 +99,18 @@ pub fn import(model: &FineTuned, about: About, benign: LabelId, own: &OwnTexts) 
     let Tuning { manifest, scorer: Scorer { head, ngrams, familiarity, subject, .. }, .. } = tuning;
     let (thresholds, tested_languages) = (manifest.thresholds, manifest.tested_languages.clone());
     let (tokeniser, seen) = (&trained.description.tokeniser, SeenTexts::new([]));
-    let bundle =
-        Bundle { manifest, tokeniser, encoder, head, ngrams, familiarity, subject, matcher: None, seen };
+    let bundle = Bundle {
+        manifest,
+        tokeniser,
+        encoder,
+        head,
+        ngrams,
+        familiarity,
+        subject,
+        matcher: None,
+        shortcut: None,
+        seen,
+    };
     Ok(Imported {
         bytes: bundle.to_bytes()?,
         checked: [own_checked, checked.len() - own_checked],
