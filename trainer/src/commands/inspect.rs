@@ -116,7 +116,7 @@ fn show_bundle(bundle: &Bundle, size: usize, as_json: bool) -> Result<()> {
         ("matcher", if bundle.matcher.is_some() { "yes" } else { "no" }.into()),
         (
             "trained on",
-            match bundle.manifest.normaliser.as_written {
+            match bundle.manifest.is_imported() {
                 true => "unknown texts: it was imported, and reads a text as it is written".into(),
                 false => format!("{} distinct texts", bundle.seen.count()),
             },

@@ -10,8 +10,10 @@ use claimsift_core::embedder::Embedder;
 use claimsift_core::scoring::Scorer;
 use claimsift_core::text::{Normaliser, Substance};
 
+use super::drift::{Drift, probabilities};
 use super::stored::{GUIDING_TEXTS, Quantiser};
-use super::{SUMMARISED_TEXTS, evenly_spread, familiarity, frozen_network, narrowest};
+use super::widen::widen;
+use super::{SUMMARISED_TEXTS, evenly_spread, familiarity, frozen_network};
 use crate::data::{Dataset, Example, OrdinaryPosts, sequences};
 use crate::pretrained::FineTuned;
 use crate::recipe::Recipe;
@@ -20,8 +22,11 @@ use crate::train::checkpoint::Plan;
 use crate::train::engine::FloatEngine;
 use crate::tuning::{CleanedTexts, Tuning};
 
-/// Texts on which the bundle is compared with the float model, and the share whose label may differ.
+/// Texts on which the bundle is compared with the float model. Some are always built-in, since a user's file may be
+/// of one narrow kind.
 const CHECKED_TEXTS: usize = 600;
+const MAX_OWN_CHECKED: usize = 400;
+/// For each measure of [`Drift`].
 const MAX_CHANGED: f64 = 0.005;
 /// Familiarity and the tested languages need this many texts that are long enough to be flagged.
 pub const MIN_TEXTS: usize = 50;
@@ -55,7 +60,7 @@ pub struct Imported {
 pub fn import(model: &FineTuned, about: About, benign: LabelId, own: &OwnTexts) -> Result<Imported> {
     let (mut plan, trained) = (plan(model, about, benign, own)?, &model.encoder);
     let built_in = OrdinaryPosts::for_run(&plan.data).languages.concat();
-    let mut checked = exactly_spread(&own.examples, CHECKED_TEXTS);
+    let mut checked = exactly_spread(&own.examples, MAX_OWN_CHECKED);
     let own_checked = checked.len();
     checked.extend(exactly_spread(&built_in, CHECKED_TEXTS - own_checked));
     // Corrections and highlights need to know which words are rare.
@@ -69,8 +74,15 @@ pub fn import(model: &FineTuned, about: About, benign: LabelId, own: &OwnTexts) 
     let quantiser = Quantiser::new(trained, &guiding, plan.recipe.export.word_bits)?;
     let (texts, network) =
         (CleanedTexts::new(&embedder, &checked), frozen_network(&plan, trained, &Device::Cpu)?);
-    let float_labels = tuning.labels(&texts.encode(&FloatEngine::new(&network, None))?)?;
-    let (wide, changed) = narrowest(&quantiser, &tuning, (&texts, &float_labels), MAX_CHANGED)?;
+    let in_float = probabilities(&tuning.scorer, &texts.encode(&FloatEngine::new(&network, None))?)?;
+    let mut changed = 0.0;
+    let harm = |wide: &[usize]| {
+        let encoded = texts.encode(&CpuEngine::new(quantiser.stored(wide)?))?;
+        let drift = Drift::between(&in_float, &probabilities(&tuning.scorer, &encoded)?);
+        changed = drift.labels;
+        Ok(drift.labels.max(drift.probability))
+    };
+    let (wide, _) = widen(MAX_CHANGED, || quantiser.damages(), harm)?;
     let encoder = quantiser.stored(&wide)?;
 
     let is_long = |text: &&Example| embedder.clean(text.post()).text.substance == Substance::Enough;

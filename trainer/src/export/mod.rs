@@ -1,5 +1,6 @@
 //! From a checkpoint's best weights to a bundle that is known to agree with them.
 
+mod drift;
 mod imported;
 mod matcher;
 mod quantise;
@@ -12,7 +13,7 @@ use std::sync::Arc;
 use anyhow::{Context, Result};
 use candle_core::Device;
 use claimsift_core::backend::cpu::CpuEngine;
-use claimsift_core::bundle::{Bundle, LabelId, SeenTexts};
+use claimsift_core::bundle::{Bundle, SeenTexts};
 use claimsift_core::embedder::Embedder;
 use claimsift_core::scoring::{Familiarity, Scorer, TextGroup};
 use claimsift_core::text::TextKey;
@@ -80,7 +81,11 @@ pub fn export(plan: &Plan, pretrained: &Pretrained, weights: &Tensors, device: &
     let quantiser = Quantiser::new(&trained, &guides, recipe.export.word_bits)?;
     // Among few texts, one near tie is no sign of damage.
     let limit = recipe.export.max_changed.max(1.0 / data.validation.len() as f64);
-    let (wide, changed) = narrowest(&quantiser, &tuning, (&validation, &float_labels), limit).context(
+    let changed = |wide: &[usize]| {
+        let labels = tuning.labels(&validation.encode(&CpuEngine::new(quantiser.stored(wide)?))?)?;
+        Ok(labels.iter().zip(&float_labels).filter(|(a, b)| a != b).count() as f64 / labels.len() as f64)
+    };
+    let (wide, changed) = widen::widen(limit, || quantiser.damages(), changed).context(
         "no bundle was written, but the checkpoint is kept (`claimsift export --max-changed` sets another limit)",
     )?;
 
@@ -129,20 +134,6 @@ pub fn export(plan: &Plan, pretrained: &Pretrained, weights: &Tensors, device: &
         wide_layers: wide.len(),
         unseen_ordinary: ordinary.held_out,
     })
-}
-
-/// The fewest layers to keep wide so that at most `limit` of the float model's labels change, and the share that do.
-fn narrowest(
-    quantiser: &Quantiser,
-    tuning: &Tuning,
-    (texts, float_labels): (&CleanedTexts, &[LabelId]),
-    limit: f64,
-) -> Result<(Vec<usize>, f64)> {
-    let changed = |wide: &[usize]| {
-        let labels = tuning.labels(&texts.encode(&CpuEngine::new(quantiser.stored(wide)?))?)?;
-        Ok(labels.iter().zip(float_labels).filter(|(a, b)| a != b).count() as f64 / labels.len() as f64)
-    };
-    widen::widen(limit, || quantiser.damages(), changed)
 }
 
 fn evenly_spread(examples: &[Example], most: usize) -> Vec<Example> {
