@@ -61,7 +61,7 @@ impl Bundle<'_> {
     /// The oldest that can hold this bundle, so that as many releases as possible open it.
     ///
     /// Version 1 hashes training texts in its own way, and has no subject test or matcher. Version 3 adds designs
-    /// other than BERT's, and the steps of published heads.
+    /// other than BERT's, the steps of published heads, and texts that are read as written.
     pub fn format_version(&self) -> u32 {
         let is_new = |step: &HeadStep<_, _>| match step {
             HeadStep::Tanh | HeadStep::Relu => true,
@@ -69,7 +69,7 @@ impl Bundle<'_> {
             HeadStep::Linear(..) | HeadStep::UnitLength | HeadStep::Dropout(_) => false,
         };
         let needs_third = !self.encoder.config.design.is_bert() || self.head.steps.iter().any(is_new);
-        if needs_third { 3 } else { self.seen.format_version }
+        if needs_third || self.manifest.normaliser.as_written { 3 } else { self.seen.format_version }
     }
 }
 
