@@ -10,6 +10,7 @@ mod normalise;
 mod pieces;
 mod shouting;
 mod styles;
+mod subwords;
 mod tokenise;
 mod vetting;
 

@@ -3,6 +3,7 @@
 use serde::{Deserialize, Serialize};
 use tokenizers::EncodeOptions;
 
+use super::subwords::Subwords;
 use crate::model::Sequence;
 use crate::{Error, Result};
 
@@ -34,23 +35,24 @@ pub struct Window<'a> {
     pub sequence: Sequence,
 }
 
+enum Implementation {
+    Own(Box<Subwords>),
+    Crate(tokenizers::Tokenizer),
+}
+
 pub struct Tokeniser {
-    inner: tokenizers::Tokenizer,
-    options: EncodeOptions,
+    inner: Implementation,
     template: Template,
 }
 
 impl Tokeniser {
     /// `json` is a `tokenizer.json` in the `tokenizers` crate's canonical form.
     pub fn new(json: &str, template: Template) -> Result<Self> {
+        if let Some(own) = Subwords::read(json) {
+            return Ok(Self { inner: Implementation::Own(own.into()), template });
+        }
         super::vetting::check(json).map_err(|fault| Error::Bundle(format!("its tokeniser {fault}")))?;
-        let inner = tokenizers::from_json(json).map_err(failed)?;
-        // A "[SEP]" that a user typed is text, and the file's own padding and truncation are not ours.
-        let options = EncodeOptions::no_specials()
-            .with_encode_special_tokens(true)
-            .without_padding()
-            .without_truncation();
-        Ok(Self { inner, options, template })
+        Ok(Self { inner: Implementation::Crate(tokenizers::from_json(json).map_err(failed)?), template })
     }
 
     pub fn template(&self) -> &Template {
@@ -59,8 +61,11 @@ impl Tokeniser {
 
     /// The text's token ids, without special tokens and however many.
     pub fn ids(&self, text: &str) -> Result<Vec<u32>> {
-        let encodings = self.inner.encode(text, &self.options).wait().map_err(failed)?;
-        let ids: Vec<u32> = encodings.iter().flat_map(|encoding| encoding.ids()).copied().collect();
+        let ids = match &self.inner {
+            Implementation::Own(tokeniser) => tokeniser.ids(text),
+            Implementation::Crate(tokeniser) => ids_by_crate(tokeniser, text),
+        }
+        .map_err(failed)?;
         if ids.len() > MAX_TOKENS_PER_BYTE * text.len().max(1) {
             return Err(Error::Bundle("its tokeniser makes far too many tokens of a text".into()));
         }
@@ -139,6 +144,13 @@ impl Tokeniser {
         let segments = (0..ids.len()).map(|at| u8::from(second_segment && at >= text_length)).collect();
         Sequence { ids, segments }
     }
+}
+
+pub(super) fn ids_by_crate(tokeniser: &tokenizers::Tokenizer, text: &str) -> tokenizers::Result<Vec<u32>> {
+    // A "[SEP]" that a user typed is text, and the file's own padding and truncation are not ours.
+    let options =
+        EncodeOptions::no_specials().with_encode_special_tokens(true).without_padding().without_truncation();
+    Ok(tokeniser.encode(text, &options).wait()?.iter().flat_map(|encoding| encoding.ids()).copied().collect())
 }
 
 fn failed(error: tokenizers::Error) -> Error {

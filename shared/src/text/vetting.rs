@@ -11,11 +11,11 @@ use serde::Deserialize;
 use serde::de::{Deserializer, IgnoredAny, MapAccess, SeqAccess, Visitor};
 use serde_json::value::RawValue;
 
-const MAX_TOKENS: usize = 1 << 20;
+pub(super) const MAX_TOKENS: usize = 1 << 20;
 /// ModernBERT's longest is 512 spaces, each spelt in two bytes.
-const MAX_TOKEN_BYTES: usize = 1024;
+pub(super) const MAX_TOKEN_BYTES: usize = 1024;
 /// Unigram's trie takes hundreds of bytes for each of these.
-const MAX_VOCABULARY_BYTES: usize = 4 << 20;
+pub(super) const MAX_VOCABULARY_BYTES: usize = 4 << 20;
 const MAX_ADDED_TOKENS: usize = 4096;
 const MAX_NORMALISERS: usize = 16;
 /// How many times longer the normalisers together could make a text.
@@ -51,7 +51,7 @@ struct AddedToken {
 }
 
 #[derive(Deserialize)]
-struct Token<'a>(#[serde(borrow)] Cow<'a, str>);
+pub(super) struct Token<'a>(#[serde(borrow)] pub Cow<'a, str>);
 
 /// One normaliser, or a sequence of them.
 #[derive(Deserialize)]
