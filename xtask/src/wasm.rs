@@ -81,7 +81,12 @@ fn compile(module: &Module, effort: Effort, out: &Path) -> Result<()> {
     if effort == Effort::Full {
         eprintln!("Optimising {}", module.name);
         let wasm = out.join("module_bg.wasm");
-        command("node node_modules/binaryen/bin/wasm-opt -O2").arg(&wasm).arg("-o").arg(&wasm).run()?;
+        // A browser optimises one whole function at a time, so huge ones would keep the kernels slow for longer.
+        command("node node_modules/binaryen/bin/wasm-opt -O2 --one-caller-inline-max-function-size 20")
+            .arg(&wasm)
+            .arg("-o")
+            .arg(&wasm)
+            .run()?;
     }
     Ok(())
 }
