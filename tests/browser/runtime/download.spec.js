@@ -91,6 +91,35 @@ test("progress rises to the model's size, also when the server compresses it", a
   expect(steps.filter(({ loaded, total }) => loaded > total)).toEqual([]);
 });
 
+/** Runs in the page. Each body comes as views of one buffer, a few bytes at first and then ever more. */
+function fetchInPieces() {
+  const whole = fetch;
+  globalThis.fetch = async (...request) => {
+    const response = await whole(...request);
+    const bytes = new Uint8Array(await response.arrayBuffer());
+    const start = (stream) => {
+      for (let at = 0; at < bytes.length; at = 2 * at + 1) stream.enqueue(bytes.subarray(at, 2 * at + 1));
+      stream.close();
+    };
+    return new Response(new ReadableStream({ start }), response);
+  };
+}
+
+test("a model that arrives in pieces of any size is opened, and cached whole under its checksum", async ({
+  page,
+  embed,
+}) => {
+  await page.addInitScript(fetchInPieces);
+  await embed();
+  expect(await tryModel(page)).toBe("no failure");
+  const [checksum, text] = await page.evaluate(async () => {
+    const copy = await caches.match(tiny);
+    return [copy.headers.get("claimsift-checksum"), await copy.text()];
+  });
+  expect(text).toContain(`"checksum":"${checksum}"`);
+  expect(text === GOOD.toString()).toBe(true);
+});
+
 test("the engine is fetched while the model is still on its way, and loading can be aborted", async ({
   page,
   site,
@@ -145,7 +174,10 @@ test("the cached copy of one's own model serves only while its host does not", a
 });
 
 const REFUSALS = {
-  refused: () => (CacheStorage.prototype.open = () => Promise.reject(new DOMException("", "SecurityError"))),
+  refused: () => {
+    const refuse = () => Promise.reject(new DOMException("", "SecurityError"));
+    Object.assign(CacheStorage.prototype, { open: refuse, match: refuse });
+  },
   full: () => (Cache.prototype.put = () => Promise.reject(new DOMException("", "QuotaExceededError"))),
 };
 

@@ -41,10 +41,10 @@ test("wasm memory stays flat over 10,000 posts", async ({ page, site, loadTiny }
 });
 
 for (const model of ["tweets", "climate"]) {
-  test(`a worker with ${model} has at most 100 MB of wasm memory`, async ({ page, site, loadTiny }) => {
+  test(`a worker with ${model} has at most 70 MB of wasm memory`, async ({ page, site, loadTiny }) => {
     await beforeWorker(site, keepMemory);
     await loadTiny({ model, workers: 1 });
-    expect(await memoryAfter(page, posts(32))).toBeLessThanOrEqual(100e6);
+    expect(await memoryAfter(page, posts(32))).toBeLessThanOrEqual(70e6);
   });
 }
 

@@ -45,10 +45,10 @@ export class SiteFiles {
 
   /** Apart from `setClaims`, since labelling waits for that, and must not wait for a retry that stalls. */
   async #fetch(url: URL): Promise<File> {
-    const bytes = await download(browser, url, { signal: this.#signal, cache: "no-cache" }, (response) =>
+    const chunks = await download(browser, url, { signal: this.#signal, cache: "no-cache" }, (response) =>
       readWithProgress(response, undefined, undefined, checkListSize),
     );
-    return new File([bytes], url.pathname);
+    return new File(chunks, url.pathname);
   }
 
   async #supplyLists(loading: Promise<Classifier>): Promise<void> {

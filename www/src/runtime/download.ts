@@ -1,5 +1,6 @@
 import { abortable, following } from "./errors";
 import type { Host } from "./host";
+import type { Chunks } from "./protocol";
 import { STALL_SECONDS, noteBytes, watchForStall } from "./stall";
 import { ClaimsiftError, type Progress } from "./types";
 
@@ -97,27 +98,20 @@ export async function readWithProgress(
   expected?: number,
   onProgress: (progress: Progress) => void = () => {},
   checkSize = checkModelSize,
-): Promise<ArrayBuffer> {
+): Promise<Chunks> {
   let total = expected ?? (Number(response.headers.get("content-length")) || undefined);
   checkSize(total ?? 0);
-  let bytes = new Uint8Array(total ?? 0);
+  const chunks = [];
   let loaded = 0;
   onProgress({ loaded, total });
   const reader = response.body?.getReader();
-  for (let part = await reader?.read(); part?.value; part = await reader?.read()) {
+  for (let chunk; (chunk = (await reader?.read())?.value);) {
     noteBytes();
-    const end = loaded + part.value.length;
-    if (end > bytes.length) {
-      checkSize(end);
-      // The stated length was that of a compressed reply, or there was none.
-      total = undefined;
-      const grown = new Uint8Array(Math.min(2 * end, MAX_FILE_BYTES));
-      grown.set(bytes);
-      bytes = grown;
-    }
-    bytes.set(part.value, loaded);
-    loaded = end;
+    checkSize((loaded += chunk.length));
+    // The stated length may be that of a compressed reply.
+    if (total && loaded > total) total = undefined;
+    chunks.push((chunk.length < chunk.buffer.byteLength ? new Uint8Array(chunk) : chunk).buffer);
     onProgress({ loaded, total });
   }
-  return loaded === bytes.length ? bytes.buffer : bytes.buffer.slice(0, loaded);
+  return chunks;
 }

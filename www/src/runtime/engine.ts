@@ -43,8 +43,9 @@ function refuseHtml(response: Response): Response {
 }
 
 export async function fetchWorkerSource(host: Host, url: URL, signal: AbortSignal): Promise<string> {
-  const bytes = await download(host, url, { signal }, (response) => readWithProgress(refuseHtml(response)));
-  return new TextDecoder().decode(bytes);
+  const chunks = await download(host, url, { signal }, (response) => readWithProgress(refuseHtml(response)));
+  const decoder = new TextDecoder();
+  return chunks.map((chunk) => decoder.decode(chunk, { stream: true })).join("");
 }
 
 /** Compiled once, so that all workers share the machine code. */
@@ -53,7 +54,7 @@ export function fetchModule(host: Host, url: URL, signal: AbortSignal): Promise<
     try {
       // Streaming also lets the browser keep the machine code, but it insists on this type.
       if (refuseHtml(response).headers.get("content-type") !== "application/wasm") {
-        return await WebAssembly.compile(await readWithProgress(response));
+        return await WebAssembly.compile(await new Blob(await readWithProgress(response)).arrayBuffer());
       }
       const arriving = readWithProgress(response.clone());
       return (await Promise.all([WebAssembly.compileStreaming(response), arriving]))[0];

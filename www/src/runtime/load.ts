@@ -47,13 +47,13 @@ async function start(host: Host, options: LoadOptions, signal: AbortSignal): Pro
   const lender = matcher === "none" ? undefined : locateModel(host, matcher ?? TWEETS, "matcher");
   const sources = checkClaims(host, claims ?? (model === TWEETS ? "builtin" : "none"));
   const build = chooseBuild(options.build);
-  const starting = startEngine(host, build, signal);
+  const starting = startEngine(host, build, address instanceof Blob ? undefined : address.bytes, signal);
   const lists = fetchLists(sources, { host, signal, onProgress: () => {} });
   const [{ source, module, link, maxTextBytes }, { info, hasMatcher, kernel, file, stored }] =
     await Promise.all([
       starting,
-      obtainModel(address, { host, signal, onProgress }, async (bytes) =>
-        (await starting).link.call("open", bytes, options.kernel),
+      obtainModel(address, { host, signal, onProgress }, async (chunks) =>
+        (await starting).link.call("open", chunks, options.kernel),
       ),
     ]);
   // If the GPU takes its worker down, the pool starts another on wasm.
@@ -86,7 +86,12 @@ async function start(host: Host, options: LoadOptions, signal: AbortSignal): Pro
   return classifier;
 }
 
-async function startEngine(host: Host, build: Build, signal: AbortSignal): Promise<Engine> {
+async function startEngine(
+  host: Host,
+  build: Build,
+  modelBytes: number | undefined,
+  signal: AbortSignal,
+): Promise<Engine> {
   const files = builds[build]!();
   const startWorker = (source: string) => {
     signal.throwIfAborted();
@@ -99,7 +104,7 @@ async function startEngine(host: Host, build: Build, signal: AbortSignal): Promi
       fetchWorkerSource(host, files.worker, signal).then(startWorker),
       fetchModule(host, files.wasm, signal),
     ]);
-    return { source, module, link, maxTextBytes: await link.call("boot", module) };
+    return { source, module, link, maxTextBytes: await link.call("boot", module, modelBytes) };
   } catch (error) {
     if (error instanceof ClaimsiftError && !hasCode(error, "worker")) throw error;
     const remedy = "a Content Security Policy must allow blob: in worker-src";

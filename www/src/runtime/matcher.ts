@@ -3,6 +3,7 @@ import type { Fetching } from "./download";
 import { hasCode } from "./errors";
 import { obtainModel } from "./model-source";
 import type { Pool } from "./pool";
+import type { Chunks } from "./protocol";
 import type { Settings } from "./settings";
 import { ClaimsiftError } from "./types";
 import type { Address } from "./verified-file";
@@ -51,10 +52,10 @@ export class MatcherSource {
 
   async #borrow(settings: Settings, fetching: Fetching): Promise<Settings> {
     if (!this.#lender) return settings;
-    const open = async (bytes: ArrayBuffer) => {
-      const matcher = new Blob([bytes]);
+    const open = async (chunks: Chunks) => {
+      const matcher = new Blob(chunks);
       await this.#pool.run({ settings: () => ({ matcher }), run: () => Promise.resolve() });
-      return { bytes: matcher, matcher };
+      return { chunks: [matcher], matcher };
     };
     this.#bundle ??= (await obtainModel(this.#lender, fetching, open)).matcher;
     return { ...settings, matcher: this.#bundle };

@@ -2,6 +2,8 @@
  * Verified models and the built-in claims, in Cache Storage.
  * Storage may be absent, refused or full, so nothing here rejects.
  */
+import { readWithProgress } from "./download";
+import type { Chunks } from "./protocol";
 
 const CACHE = "claimsift-models-v1";
 const CHECKSUM_HEADER = "claimsift-checksum";
@@ -9,32 +11,39 @@ const CHECKSUM_HEADER = "claimsift-checksum";
 export interface CachedModel {
   checksum: string | null;
   /** Empty if the copy cannot be read, and so refused like any damaged one. */
-  read(): Promise<ArrayBuffer>;
+  read(): Promise<Chunks>;
 }
 
-async function withCache<T>(use: (cache: Cache) => Promise<T>): Promise<T | undefined> {
+async function unlessItFails<T>(use: () => Promise<T>): Promise<T | undefined> {
   try {
-    return await use(await caches.open(CACHE));
+    return await use();
   } catch {
     return undefined;
   }
 }
 
 export async function findCached(url: URL): Promise<CachedModel | undefined> {
-  const response = await withCache((cache) => cache.match(url));
+  // A download waits for this answer, and opening the cache first would take a second round trip.
+  const response = await unlessItFails(() => caches.match(url, { cacheName: CACHE }));
   return (
     response && {
       checksum: response.headers.get(CHECKSUM_HEADER),
-      read: () => response.arrayBuffer().catch(() => new ArrayBuffer(0)),
+      read: () => readWithProgress(response).catch(() => []),
     }
   );
 }
 
 export async function forgetCached(url: URL): Promise<void> {
-  await withCache((cache) => cache.delete(url));
+  await unlessItFails(async () => (await caches.open(CACHE)).delete(url));
 }
 
-export async function keepCached(url: URL, model: Blob, checksum: string): Promise<boolean> {
-  const response = new Response(model, { headers: { [CHECKSUM_HEADER]: checksum } });
-  return (await withCache((cache) => cache.put(url, response).then(() => true))) ?? false;
+/** The checksum that a file's header states tells one version of it from another. */
+export async function keepCached(url: URL, model: Blob): Promise<boolean> {
+  const stored = await unlessItFails(async () => {
+    const cache = await caches.open(CACHE);
+    const checksum = /"checksum":"(\w+)"/.exec(await model.slice(0, 4096).text())?.[1] ?? "";
+    await cache.put(url, new Response(model, { headers: { [CHECKSUM_HEADER]: checksum } }));
+    return true;
+  });
+  return stored ?? false;
 }

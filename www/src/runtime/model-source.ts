@@ -5,7 +5,7 @@ import { type Fetching, checkModelSize } from "./download";
 import type { Host } from "./host";
 import { isBinary, locateFile } from "./input";
 import { ClaimsiftError, type ModelSource } from "./types";
-import { type Address, type Obtained, type Open, obtainFile, obtained } from "./verified-file";
+import { type Accepted, type Address, type Obtained, type Open, obtainFile, obtained } from "./verified-file";
 
 /** Checks an option, and copies its bytes, since the caller may reuse its buffer. */
 export function locateModel(host: Host, model: ModelSource, what: "model" | "matcher"): Address | Blob {
@@ -25,11 +25,11 @@ export function locateModel(host: Host, model: ModelSource, what: "model" | "mat
   throw new ClaimsiftError("input", `there is no model called ${JSON.stringify(model)}: ${remedy}`);
 }
 
-export async function obtainModel<Opened extends { bytes: ArrayBuffer | Blob }>(
+export async function obtainModel<Opened extends Accepted>(
   model: Address | Blob,
   fetching: Fetching,
   open: Open<Opened>,
 ): Promise<Obtained<Opened>> {
   if (!(model instanceof Blob)) return obtainFile(model, fetching, open);
-  return obtained(await open(await model.arrayBuffer()), () => false);
+  return obtained(await open([await model.arrayBuffer()]), () => false);
 }

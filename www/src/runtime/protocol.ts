@@ -1,6 +1,9 @@
 /** What the page's thread and a worker say to each other. A worker has one request at a time. */
 import type { Batch, FoundClaims, Group, Kernel, ModelInfo, Result } from "./types";
 
+/** A file's bytes as they arrived. Joining a model's would take as long as its download from a fast server. */
+export type Chunks = ArrayBuffer[];
+
 /** Posts as two lists of one length. An empty context stands for none. */
 export interface Texts {
   texts: string[];
@@ -24,14 +27,14 @@ export interface Opened {
   hasMatcher: boolean;
   /** The name of the CPU's kernel. */
   kernel: Kernel;
-  bytes: ArrayBuffer;
+  chunks: Chunks;
 }
 
 export interface Operations {
-  /** Returns the most bytes that a text may have. */
-  boot(module: WebAssembly.Module): Promise<number>;
-  /** A buffer is moved to the worker and back, since copying a model would delay the first label. */
-  open(model: Blob | ArrayBuffer, kernel: Kernel | undefined): Promise<Opened>;
+  /** Returns the most bytes that a text may have. `modelBytes` is the size of a model that is on its way. */
+  boot(module: WebAssembly.Module, modelBytes?: number): Promise<number>;
+  /** Chunks are moved to the worker and back, since copying a model would delay the first label. */
+  open(model: Blob | Chunks, kernel: Kernel | undefined): Promise<Opened>;
   /** Without a trial, any adapter that works is taken. */
   openGpu(model: Blob, trial?: Trial): Promise<void>;
   read(posts: Texts): Promise<Uint8Array>;
@@ -77,7 +80,7 @@ export type Reply =
   | { kind: "refused"; code: "input" | "model"; message: string }
   | { kind: "crashed"; message: string };
 
-/** A bare `ArrayBuffer` in a message is moved. Typed arrays are copied. */
+/** Bare `ArrayBuffer`s in a message are moved. Typed arrays are copied. */
 export function movable(values: readonly unknown[]): ArrayBuffer[] {
-  return values.filter((value) => value instanceof ArrayBuffer);
+  return values.flat().filter((value) => value instanceof ArrayBuffer);
 }

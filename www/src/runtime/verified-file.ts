@@ -2,6 +2,7 @@
 import { type Fetching, download, readWithProgress } from "./download";
 import { hasCode } from "./errors";
 import { findCached, forgetCached, keepCached } from "./model-cache";
+import type { Chunks } from "./protocol";
 import { ClaimsiftError } from "./types";
 
 const BLOB_DELAY_MS = 100;
@@ -13,24 +14,19 @@ export interface Address {
   checksum?: string;
 }
 
-interface Accepted {
+export interface Accepted {
   /** What `Open` was given, which it may have moved or copied. */
-  bytes: ArrayBuffer | Blob;
+  chunks: BlobPart[];
 }
 
 /** Resolves once the engine has verified the bytes, and rejects with the code `model` if they are faulty. */
-export type Open<Opened extends Accepted> = (bytes: ArrayBuffer) => Promise<Opened>;
+export type Open<Opened extends Accepted> = (chunks: Chunks) => Promise<Opened>;
 
-export type Obtained<Opened> = Omit<Opened, "bytes"> & {
+export type Obtained<Opened> = Omit<Opened, "chunks"> & {
   /** For starting more workers. A browser holds a blob outside the page's memory. */
   file: Promise<Blob>;
   stored: Promise<boolean>;
 };
-
-/** The checksum that a file's header states, which tells one version of it from another. */
-function statedChecksum(bytes: ArrayBuffer): string {
-  return /"checksum":"(\w+)"/.exec(new TextDecoder().decode(bytes.slice(0, 4096)))?.[1] ?? "";
-}
 
 /**
  * A cached copy is used at once if it is the file that this script shipped with. Any other
@@ -45,12 +41,12 @@ export async function obtainFile<Opened extends Accepted>(
   let cached = await findCached(url);
 
   const openCached = async (): Promise<Obtained<Opened> | undefined> => {
-    const bytes = await cached?.read();
+    const chunks = await cached?.read();
     cached = undefined;
-    if (!bytes) return undefined;
+    if (!chunks) return undefined;
     try {
-      const size = bytes.byteLength;
-      const opened = await open(bytes);
+      const size = chunks.reduce((sum, chunk) => sum + chunk.byteLength, 0);
+      const opened = await open(chunks);
       onProgress({ loaded: size, total: size });
       return obtained(opened, () => true);
     } catch (error) {
@@ -63,9 +59,9 @@ export async function obtainFile<Opened extends Accepted>(
   const current = cached && cached.checksum === address.checksum && (await openCached());
   if (current) return current;
 
-  let bytes: ArrayBuffer;
+  let chunks: Chunks;
   try {
-    bytes = await download(host, url, { signal, cache: "no-cache", retries: !cached }, (response) =>
+    chunks = await download(host, url, { signal, cache: "no-cache", retries: !cached }, (response) =>
       readWithProgress(response, address.bytes, onProgress),
     );
   } catch (error) {
@@ -73,18 +69,17 @@ export async function obtainFile<Opened extends Accepted>(
     if (fallback) return fallback;
     throw error;
   }
-  const checksum = statedChecksum(bytes);
-  const opened = await open(bytes).catch((error: unknown) => {
+  const opened = await open(chunks).catch((error: unknown) => {
     throw hasCode(error, "model") ? new ClaimsiftError("model", `${url.href}: ${error.message}`) : error;
   });
-  return obtained(opened, (file) => keepCached(url, file, checksum));
+  return obtained(opened, (file) => keepCached(url, file));
 }
 
 /** Making and storing the blob copies the bytes, which would hold up a first label. */
 export function obtained<Opened extends Accepted>(
-  { bytes, ...opened }: Opened,
+  { chunks, ...opened }: Opened,
   store: (file: Blob) => boolean | Promise<boolean>,
 ): Obtained<Opened> {
-  const file = new Promise((resolve) => setTimeout(resolve, BLOB_DELAY_MS)).then(() => new Blob([bytes]));
+  const file = new Promise((resolve) => setTimeout(resolve, BLOB_DELAY_MS)).then(() => new Blob(chunks));
   return { ...opened, file, stored: file.then(store) };
 }

@@ -4,7 +4,7 @@ import { builtInClaims } from "claimsift:assets";
 import { type Fetching, download, readWithProgress } from "../download";
 import { hasCode } from "../errors";
 import type { Link } from "../link";
-import type { Claim } from "../protocol";
+import type { Chunks, Claim } from "../protocol";
 import type { NamedFile } from "../reader/protocol";
 import { fetchReader } from "../reader/reader";
 import { ClaimsiftError, type Progress } from "../types";
@@ -50,9 +50,9 @@ async function fetchList(
   withMatcher: WithMatcher,
 ): Promise<OpenedList> {
   if (source === "builtin") {
-    const open = async (bytes: ArrayBuffer) => {
-      const file = new Blob([bytes]);
-      return { bytes: file, list: await openIndex({ file, name: "the built-in list" }, withMatcher) };
+    const open = async (chunks: Chunks) => {
+      const file = new Blob(chunks);
+      return { chunks: [file], list: await openIndex({ file, name: "the built-in list" }, withMatcher) };
     };
     return (await obtainFile(builtInClaims(), fetching, open)).list;
   }
@@ -67,10 +67,10 @@ async function fetchList(
 }
 
 async function downloadList(url: URL, { host, signal, onProgress }: Fetching): Promise<NamedFile> {
-  const bytes = await download(host, url, { signal, cache: "no-cache" }, (response) =>
+  const chunks = await download(host, url, { signal, cache: "no-cache" }, (response) =>
     readWithProgress(response, undefined, onProgress, checkListSize),
   );
-  return { file: new Blob([bytes]), name: url.pathname };
+  return { file: new Blob(chunks), name: url.pathname };
 }
 
 async function openIndex({ file, name }: NamedFile, withMatcher: WithMatcher): Promise<OpenedList> {

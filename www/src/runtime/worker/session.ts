@@ -4,12 +4,13 @@ import init, {
   check_claim_count,
   is_index,
   join_indexes,
+  make_room,
   max_text_bytes,
   tally_groups,
   text_keys,
 } from "claimsift:engine";
 
-import type { Claim, Members, Opened, Operations, Texts, Trial } from "../protocol";
+import type { Chunks, Claim, Members, Opened, Operations, Texts, Trial } from "../protocol";
 import type { Batch, FoundClaims, Group, Kernel, ModelInfo, Result, Span } from "../types";
 import { Accelerator } from "./accelerator";
 
@@ -41,14 +42,18 @@ export class Session implements Operations {
     return this.#gpu.isOpen;
   }
 
-  async boot(module: WebAssembly.Module): Promise<number> {
+  async boot(module: WebAssembly.Module, modelBytes = 0): Promise<number> {
     await init({ module_or_path: module });
+    make_room(modelBytes);
     return max_text_bytes();
   }
 
-  async open(model: Blob | ArrayBuffer, kernel: Kernel | undefined): Promise<Opened> {
-    const bytes = model instanceof Blob ? await model.arrayBuffer() : model;
-    this.#model = new Model(new Uint8Array(bytes), kernel);
+  async open(model: Blob | Chunks, kernel: Kernel | undefined): Promise<Opened> {
+    const chunks = model instanceof Blob ? [await model.arrayBuffer()] : model;
+    this.#model = new Model(
+      chunks.map((chunk) => new Uint8Array(chunk)),
+      kernel,
+    );
     const manifest = JSON.parse(this.#model.manifest()) as Manifest;
     const { about, labels, thresholds, tested_languages, reads_context } = manifest;
     const benign = labels[manifest.benign]!.name;
@@ -57,7 +62,7 @@ export class Session implements Operations {
       info: { about, labels, benign, thresholds, prevalence, tested_languages, reads_context },
       hasMatcher: this.#model.has_matcher(),
       kernel: this.#model.kernel() as Kernel,
-      bytes,
+      chunks,
     };
   }
 
