@@ -96,7 +96,9 @@ def main() -> None:
     posts = read_posts(args.input)
     print("| work | claimsift | peer | its figure | peer ÷ claimsift |")
     print("|---|---|---|---|---|", flush=True)
-    for part in args.only or [part for part in parts if part != "feed" or args.everyday]:
+    for part in args.only or [
+        part for part in parts if part != "feed" or args.everyday
+    ]:
         with tempfile.TemporaryDirectory() as folder:
             native = (args.program, posts, args.rounds, Path(folder))
             # The peers are imported only for their own parts, so `serve` needs none.

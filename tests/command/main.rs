@@ -21,6 +21,7 @@ mod output_folders;
 mod recipes;
 mod resume;
 mod serve;
+mod shortcut;
 mod train;
 mod training_files;
 mod tuning;

@@ -2,7 +2,7 @@ use claimsift_core::backend::gpu::{GpuAdapter, GpuEngine};
 use claimsift_core::bundle::Bundle;
 use wasm_bindgen::prelude::*;
 
-use crate::{Model, Result, post, posts, readings, to_json};
+use crate::{Model, Result, post, posts, to_json};
 
 #[wasm_bindgen]
 pub struct Adapter(GpuAdapter);
@@ -29,8 +29,14 @@ pub struct Gpu(GpuEngine);
 
 #[wasm_bindgen]
 impl Gpu {
-    pub async fn read(&self, model: &Model, texts: Vec<String>, contexts: Vec<String>) -> Result<Vec<u8>> {
-        Ok(readings::pack(&model.classifier.read_on(&self.0, &posts(&texts, &contexts)).await?))
+    pub async fn read(
+        &self,
+        model: &Model,
+        texts: Vec<String>,
+        contexts: Vec<String>,
+        in_full: bool,
+    ) -> Result<Vec<u8>> {
+        model.read_on(&self.0, posts(&texts, &contexts), in_full).await
     }
 
     pub async fn explain(&self, model: &Model, text: String, context: String) -> Result<String> {

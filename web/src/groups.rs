@@ -29,6 +29,18 @@ impl Gathering {
     }
 }
 
+#[wasm_bindgen]
+impl Model {
+    /// The same readings with the matcher's vectors, which those that took the shortcut lack.
+    pub fn with_vectors(&self, packed: &[u8]) -> Result<Vec<u8>> {
+        let mut readings = readings::unpack(packed, self.classifier.manifest())?;
+        for reading in &mut readings {
+            reading.query = self.needed_matcher()?.prepare(std::mem::take(&mut reading.query))?;
+        }
+        Ok(readings::pack(&readings))
+    }
+}
+
 /// The parts of a result that a tally reads.
 #[derive(Deserialize)]
 struct Judged {

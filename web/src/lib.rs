@@ -10,6 +10,7 @@ mod readings;
 
 use std::sync::Arc;
 
+use claimsift_core::backend::Engine;
 use claimsift_core::backend::cpu::Kernel;
 use claimsift_core::bundle::Bundle;
 use claimsift_core::matching::Matcher;
@@ -88,6 +89,13 @@ impl Model {
     fn rules_with(&self, candidates: usize) -> Rules {
         Rules { candidates, ..self.rules.clone() }
     }
+
+    /// Unless `in_full`, the encoder skips the posts that the present rules let take the shortcut.
+    async fn read_on(&self, engine: &impl Engine, posts: Vec<Post<'_>>, in_full: bool) -> Result<Vec<u8>> {
+        let rules = Rules { in_full: in_full || self.rules.in_full, ..self.rules.clone() };
+        let posts = Vec::from_iter(posts.into_iter().map(|post| (post, &rules)));
+        Ok(readings::pack(&self.classifier.read_for(engine, &posts).await?))
+    }
 }
 
 #[wasm_bindgen]
@@ -111,8 +119,8 @@ impl Model {
         to_json(self.classifier.manifest())
     }
 
-    pub async fn read(&self, texts: Vec<String>, contexts: Vec<String>) -> Result<Vec<u8>> {
-        Ok(readings::pack(&self.classifier.read_on(self.classifier.cpu(), &posts(&texts, &contexts)).await?))
+    pub async fn read(&self, texts: Vec<String>, contexts: Vec<String>, in_full: bool) -> Result<Vec<u8>> {
+        self.read_on(self.classifier.cpu(), posts(&texts, &contexts), in_full).await
     }
 
     pub async fn explain(&self, text: String, context: String) -> Result<String> {
@@ -126,6 +134,24 @@ impl Model {
         let rules = self.rules_with(candidates);
         let verdicts = readings.iter().map(|reading| self.classifier.judge(reading, &rules));
         Ok(to_json(&verdicts.collect::<claimsift_core::Result<Vec<_>>>()?))
+    }
+
+    /// The readings after [`check`](Self::check), if some took the shortcut and the present rules need more of them.
+    pub fn catch_up(&self, packed: &[u8], candidates: usize) -> Result<Option<Vec<u8>>> {
+        let rules = self.rules_with(candidates);
+        for reading in readings::unpack(packed, self.classifier.manifest())? {
+            if self.classifier.needs_encoder(&reading, &rules)? {
+                return self.check(packed, candidates).map(Some);
+            }
+        }
+        Ok(None)
+    }
+
+    /// The encoder's own scores, under no rules.
+    pub fn exact_scores(&self, packed: &[u8]) -> Result<Vec<f32>> {
+        let (readings, rules) =
+            (readings::unpack(packed, self.classifier.manifest())?, Rules::default().without_shortcut());
+        readings.iter().map(|reading| Ok(self.classifier.judge(reading, &rules)?.score)).collect()
     }
 
     /// As [`text_keys`], without cleaning the texts again.
@@ -142,6 +168,10 @@ impl Model {
     pub fn set_prevalence(&mut self, prevalence: Option<f32>) -> Result<()> {
         self.rules.prevalence = prevalence.map(Prevalence::new).transpose()?;
         Ok(())
+    }
+
+    pub fn set_shortcut(&mut self, is_allowed: bool) {
+        self.rules.in_full = !is_allowed;
     }
 
     /// Finds a faulty correction before the time is spent to read them all.

@@ -2,6 +2,7 @@
 
 mod corrections;
 mod highlights;
+mod shortcut;
 mod sides;
 mod threshold;
 

@@ -3,6 +3,7 @@ import type { During } from "./changes";
 import type { Parts } from "./parts";
 import type { Pool } from "./pool";
 import type { Members } from "./protocol";
+import type { Settings } from "./settings";
 import type { Batch, Group, SetupOptions } from "./types";
 
 export async function group(
@@ -11,11 +12,11 @@ export async function group(
   options?: SetupOptions,
 ): Promise<Group[]> {
   const given = [...batches];
-  const { matcher } = await changes.make(
+  const settings = await changes.make(
     (old, during) => matchers.require("groups", old, during("matcher")),
     options,
   );
-  const members = await changes.inStages((during) => gather(pool, given, matcher, during), options);
+  const members = await changes.inStages((during) => gather(pool, given, settings, during), options);
   return tally(pool, members, given);
 }
 
@@ -23,15 +24,22 @@ export async function group(
 function gather(
   pool: Pool,
   batches: readonly Batch[],
-  matcher: Blob | undefined,
+  settings: Settings,
   during: During,
 ): Promise<Members[]> {
   const [encoding, comparing] = [during("encode"), during("compare")];
   const total = batches.reduce((sum, { results }) => sum + results.length, 0);
-  return pool.runAlone({ matcher }, encoding.signal, async (link) => {
+  // All workers share the encoding of the posts that took the shortcut.
+  const task = { bulk: true, onCpu: true, signal: encoding.signal, settings: () => settings };
+  const encoded = batches.map(({ readings }) =>
+    pool.run({ ...task, run: (link) => link.call("withVectors", readings) }),
+  );
+  // A failure is reported when its batch's turn comes.
+  void Promise.allSettled(encoded);
+  return pool.runAlone({ matcher: settings.matcher }, encoding.signal, async (link) => {
     let loaded = 0;
-    for (const { readings, results } of batches) {
-      await link.call("gather", readings);
+    for (const [index, { results }] of batches.entries()) {
+      await link.call("gather", await encoded[index]!);
       encoding.onProgress({ loaded: (loaded += results.length), total });
     }
     link.onProgress = (share) => comparing.onProgress({ loaded: Math.round(share * total), total });

@@ -108,6 +108,7 @@ export function checkOptions(options: LoadOptions): void {
   }
   if (!(Number.isInteger(workers) && workers >= 1)) refuse("workers must be a whole number from 1");
   if (!["undefined", "string"].includes(typeof options.kernel)) refuse("kernel must be a kernel's name");
+  if (!["undefined", "boolean"].includes(typeof options.shortcut)) refuse("shortcut must be true or false");
   checkCandidates(options.candidates);
   checkThreshold(options.threshold);
   checkPrevalence(options.prevalence);

@@ -69,12 +69,12 @@ async function start(host: Host, options: LoadOptions, signal: AbortSignal): Pro
   const pool = new Pool(link, workers, options.workers ?? Math.min(host.cores, DEFAULT_WORKERS));
   const trialModel = backend === "auto" ? file : undefined;
   const borrows = matcher === undefined ? !hasMatcher && model !== TWEETS : matcher !== model;
-  const { threshold, prevalence, candidates } = options;
+  const { threshold, prevalence, candidates, shortcut } = options;
   const parts = {
     host,
     pool,
     lists: new Lists(pool, trialModel),
-    changes: new Changes(host, pool, { threshold, prevalence, candidates }),
+    changes: new Changes(host, pool, { threshold, prevalence, candidates, shortcut }),
     matchers: new MatcherSource(pool, borrows ? lender : undefined, hasMatcher),
     maxTextBytes,
   };

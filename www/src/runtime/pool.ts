@@ -158,7 +158,7 @@ export class Pool {
 
 /** `applied` stays true to what the engine holds, also where that refuses a setting. */
 async function apply(
-  { threshold, prevalence, matcher, claims, dismissals, corrections }: Settings,
+  { threshold, prevalence, shortcut, matcher, claims, dismissals, corrections }: Settings,
   { link, applied }: Pick<Seat, "link" | "applied">,
 ): Promise<void> {
   if (matcher !== applied.matcher) {
@@ -182,6 +182,10 @@ async function apply(
   if (!Object.is(prevalence, applied.prevalence)) {
     await link.call("setPrevalence", prevalence);
     applied.prevalence = prevalence;
+  }
+  if (shortcut !== applied.shortcut) {
+    await link.call("setShortcut", shortcut !== false);
+    applied.shortcut = shortcut;
   }
   if (corrections !== applied.corrections) {
     await link.call("setCorrections", corrections?.json ?? "[]", corrections?.packed ?? new Uint8Array());

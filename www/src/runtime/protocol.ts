@@ -30,6 +30,12 @@ export interface Opened {
   chunks: Chunks;
 }
 
+export interface Judged {
+  results: Result[];
+  /** The readings, where these settings had the encoder read some that took the shortcut. */
+  changed: Uint8Array | undefined;
+}
+
 export interface Operations {
   /** Returns the most bytes that a text may have. `modelBytes` is the size of a model that is on its way. */
   boot(module: WebAssembly.Module, modelBytes?: number): Promise<number>;
@@ -42,7 +48,7 @@ export interface Operations {
   label(posts: Texts, explain: boolean, candidates: number): Promise<Omit<Batch, "start">>;
   /** Keeps in readings what the claims say of them, which makes judging them quick. */
   check(readings: Uint8Array, candidates: number): Uint8Array;
-  judge(readings: Uint8Array[], candidates: number): Result[][];
+  judge(readings: Uint8Array[], candidates: number): Judged[];
   tokenIds(text: string, context: string): number[][];
   textKeys(texts: string[]): string[];
   /** Drops the claims and the corrections. */
@@ -57,6 +63,7 @@ export interface Operations {
   setClaims(indexes: Blob[]): Promise<void>;
   searchClaims(words: string, limit: number): FoundClaims;
   setDismissals(json: string): void;
+  withVectors(readings: Uint8Array): Uint8Array;
   /** Adds posts to those that `groups` compares. A worker never forgets them. */
   gather(readings: Uint8Array): void;
   /** It reports its progress. */
@@ -67,6 +74,7 @@ export interface Operations {
   setCorrections(json: string, readings: Uint8Array): void;
   setThreshold(threshold: number | undefined): void;
   setPrevalence(prevalence: number | undefined): void;
+  setShortcut(isAllowed: boolean): void;
 }
 
 export interface Request<Name extends keyof Operations = keyof Operations> {

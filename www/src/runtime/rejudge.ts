@@ -24,11 +24,11 @@ export async function rejudge(
   }
   const judged = (await abortable(Promise.all(parts), signal)).flat();
   return batches.map((batch, index) => {
-    const results = judged[index]!;
+    const { results, changed } = judged[index]!;
     if (results.length !== batch.results.length) {
       throw new ClaimsiftError("input", "a batch's results no longer match its readings; pass it as it came");
     }
     results.forEach((result, row) => (result.id = batch.results[row]!.id));
-    return { ...batch, results, readings: checked[index]! };
+    return { ...batch, results, readings: changed ?? checked[index]! };
   });
 }

@@ -6,6 +6,7 @@ export interface Settings {
   threshold?: number | undefined;
   prevalence?: number | undefined;
   candidates?: number | undefined;
+  shortcut?: boolean | undefined;
   /** The bundle whose matcher is borrowed. */
   matcher?: Blob | undefined;
   claims?: ClaimSet | undefined;

@@ -46,6 +46,8 @@ export interface LoadOptions {
   threshold?: number | undefined;
   /** The share of the feed that is expected not to be benign: 0.01 is 1%. The default is the model's own. */
   prevalence?: number | undefined;
+  /** `false` runs the whole model on plainly ordinary posts too, whose scores are otherwise estimates. */
+  shortcut?: boolean | undefined;
   /** The most workers that a long list may use. Each holds the model and the claims. The default is up to 4. */
   workers?: number | undefined;
   onProgress?: ((progress: Progress) => void) | undefined;

@@ -2,7 +2,6 @@
 import type { Gpu, Model } from "claimsift:engine";
 
 import type { Texts, Trial } from "../protocol";
-import type { Result } from "../types";
 
 /** A GPU whose scores are further than this from the CPU's has a faulty driver. */
 const TOLERANCE = 0.02;
@@ -25,10 +24,10 @@ export async function fewestPostsForGpu(model: Model, gpu: Gpu, trial: Trial): P
   const race = async ({ texts, contexts }: Texts): Promise<{ cpu: Run; gpu: Run }> => {
     // Claims are matched on the CPU either way, and by one worker only where there is a GPU.
     const checked = async (readings: Promise<Uint8Array>) => model.check(await readings, 0);
-    const onGpu = () => checked(gpu.read(model, texts, contexts));
+    const onGpu = () => checked(gpu.read(model, texts, contexts, true));
     // The first run of a size compiles pipelines and allocates buffers.
     await onGpu();
-    return { cpu: await timed(() => checked(model.read(texts, contexts))), gpu: await timed(onGpu) };
+    return { cpu: await timed(() => checked(model.read(texts, contexts, true))), gpu: await timed(onGpu) };
   };
   const { texts, contexts } = trial.sample;
   const one = await race({ texts: texts.slice(0, 1), contexts: contexts.slice(0, 1) });
@@ -37,8 +36,7 @@ export async function fewestPostsForGpu(model: Model, gpu: Gpu, trial: Trial): P
   const all = await race(trial.sample);
   if (all.gpu.milliseconds * trial.workers >= all.cpu.milliseconds) return undefined;
 
-  const scores = ({ readings }: Run) =>
-    (JSON.parse(model.judge(readings, 0)) as Result[]).map((r) => r.score);
+  const scores = ({ readings }: Run) => model.exact_scores(readings);
   const expected = scores(all.cpu);
   if (!scores(all.gpu).every((score, index) => Math.abs(score - expected[index]!) <= TOLERANCE)) {
     return undefined;

@@ -10,7 +10,7 @@ import init, {
   text_keys,
 } from "claimsift:engine";
 
-import type { Chunks, Claim, Members, Opened, Operations, Texts, Trial } from "../protocol";
+import type { Chunks, Claim, Judged, Members, Opened, Operations, Texts, Trial } from "../protocol";
 import type { Batch, FoundClaims, Group, Kernel, ModelInfo, Result, Span } from "../types";
 import { Accelerator } from "./accelerator";
 
@@ -70,16 +70,16 @@ export class Session implements Operations {
     return this.#gpu.open(this.#model, bundle, trial);
   }
 
-  read({ texts, contexts }: Texts): Promise<Uint8Array> {
+  read({ texts, contexts }: Texts, inFull = true): Promise<Uint8Array> {
     return this.#gpu.encode(
       texts.length,
-      (gpu) => gpu.read(this.#model, texts, contexts),
-      () => this.#model.read(texts, contexts),
+      (gpu) => gpu.read(this.#model, texts, contexts, inFull),
+      () => this.#model.read(texts, contexts, inFull),
     );
   }
 
   async label(posts: Texts, explain: boolean, candidates: number): Promise<Omit<Batch, "start">> {
-    const readings = this.check(await this.read(posts), candidates);
+    const readings = this.check(await this.read(posts, false), candidates);
     const results = this.#judge(readings, candidates);
     for (const [index, result] of explain ? results.entries() : []) {
       result.spans = await this.#explain(posts.texts[index]!, posts.contexts[index]!);
@@ -91,8 +91,11 @@ export class Session implements Operations {
     return this.#model.check(readings, candidates);
   }
 
-  judge(readings: Uint8Array[], candidates: number): Result[][] {
-    return readings.map((packed) => this.#judge(packed, candidates));
+  judge(readings: Uint8Array[], candidates: number): Judged[] {
+    return readings.map((packed) => {
+      const changed = this.#model.catch_up(packed, candidates);
+      return { results: this.#judge(changed ?? packed, candidates), changed };
+    });
   }
 
   tokenIds(text: string, context: string): number[][] {
@@ -139,6 +142,10 @@ export class Session implements Operations {
     this.#model.set_dismissals(json);
   }
 
+  withVectors(readings: Uint8Array): Uint8Array {
+    return this.#model.with_vectors(readings);
+  }
+
   gather(readings: Uint8Array): void {
     (this.#gathering ??= new Gathering(this.#model)).add(this.#model, readings);
   }
@@ -165,6 +172,10 @@ export class Session implements Operations {
 
   setPrevalence(prevalence: number | undefined): void {
     this.#model.set_prevalence(prevalence);
+  }
+
+  setShortcut(isAllowed: boolean): void {
+    this.#model.set_shortcut(isAllowed);
   }
 
   #judge(readings: Uint8Array, candidates: number): Result[] {
