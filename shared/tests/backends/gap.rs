@@ -1,4 +1,4 @@
-//! How far a backend may be from the reference. `trainer/examples/gpu_check.rs` includes this file too.
+//! How far a backend may be from the reference. The example `gpu_check` includes this file too.
 
 use claimsift_core::bundle::{StoredEncoder, Weights};
 use claimsift_core::model::Vectors;

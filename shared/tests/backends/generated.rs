@@ -1,4 +1,4 @@
-//! Seeded weights and token sequences. `trainer/examples/gpu_check.rs` includes this file too.
+//! Seeded weights and token sequences. The example `gpu_check` includes this file too.
 
 use std::cell::RefCell;
 use std::convert::Infallible;

@@ -70,20 +70,33 @@ struct Arguments {
     quick: bool,
 }
 
+fn models(quick: bool) -> impl Iterator<Item = (&'static str, EncoderConfig)> {
+    let all = [("MiniLM", MINI_LM), ("roberta-base", ROBERTA_BASE), ("ModernBERT-base", MODERNBERT_BASE)];
+    all.into_iter().take(if quick { 1 } else { all.len() })
+}
+
 fn main() -> Result<()> {
     let Arguments { quick } = Arguments::parse();
-    match Device::new_cuda(0) {
+    if quick {
+        println!("SKIPPED the base-sized models: --quick");
+    }
+    let training = match Device::new_cuda(0) {
         Ok(device) => {
             println!("training on CUDA");
-            training::check(&device, quick)?;
+            training::check(&device, quick)
         }
         Err(_) if quick => {
-            println!("SKIPPED CUDA; training with its operations on the CPU instead");
-            training::check(&Device::Cpu, quick)?;
+            println!("SKIPPED CUDA; training with candle's operations on the CPU instead");
+            training::check(&Device::Cpu, quick)
         }
-        Err(error) => println!("SKIPPED CUDA: {error}"),
-    }
-    check_wgpu(quick)
+        Err(error) => {
+            println!("SKIPPED CUDA: {error}");
+            Ok(())
+        }
+    };
+    // One run should tell all that it can.
+    let labelling = check_wgpu(quick);
+    training.and(labelling)
 }
 
 fn check_wgpu(quick: bool) -> Result<()> {
@@ -96,13 +109,7 @@ fn check_wgpu(quick: bool) -> Result<()> {
     };
     let software = if adapter.is_software() { ", a software adapter whose speed says nothing" } else { "" };
     println!("wgpu on {}{software}", adapter.name());
-    for (name, config) in
-        [("MiniLM", MINI_LM), ("roberta-base", ROBERTA_BASE), ("ModernBERT-base", MODERNBERT_BASE)]
-    {
-        if quick && config != MINI_LM {
-            println!("SKIPPED {name}: --quick");
-            continue;
-        }
+    for (name, config) in models(quick) {
         println!("{name}");
         check_results(config)?;
         time_inference(config, if quick { 2 } else { 1000 })?;

@@ -3,134 +3,86 @@
 use std::time::Instant;
 
 use anyhow::{Result, ensure};
-use candle_core::{Device, Tensor};
-use claimsift::pretrained::parameters;
-use claimsift_core::backend::candle::{
-    Adam, AdamSettings, Affine, Dropout, FloatEncoder, Kernels, Mode, Parameter, Pass, Precision, Stage,
-    Tables,
-};
-use claimsift_core::model::{Batch, Encoder, EncoderConfig};
-use rand::{Rng, SeedableRng};
-use rand_chacha::ChaCha8Rng;
+use candle_core::Device;
+use claimsift_core::backend::candle::{Dropout, Kernels, Mode, Precision, Rehearsal, cuda};
+use claimsift_core::model::EncoderConfig;
 
-use crate::generated::Generator;
-use crate::{MINI_LM, ROBERTA_BASE};
+use crate::{MINI_LM, models};
 
-struct Run {
-    encoder: FloatEncoder,
-    parameters: Vec<Parameter>,
-    adam: Adam,
-    mode: Mode,
-    batch: Batch,
-    labels: Tensor,
-}
+const DROPOUT: Dropout = Dropout { hidden: 0.1, attention: 0.1, seed: 1 };
+/// Of each timed text. `pytorch_steps.py` has the same, and the same batch.
+const TOKENS: usize = 64;
 
-impl Run {
-    /// The same weights and texts on any device.
-    fn new(config: EncoderConfig, lengths: &[usize], device: &Device, mode: Mode) -> Result<Self> {
-        let random = std::cell::RefCell::new(ChaCha8Rng::seed_from_u64(0));
-        let tensor = |shape: &[usize], centre: f32| -> Result<Parameter> {
-            let draw = |_| centre + random.borrow_mut().random_range(-0.04..0.04);
-            Ok(Parameter::trained(
-                "",
-                &Tensor::from_vec(
-                    (0..shape.iter().product()).map(draw).collect::<Vec<f32>>(),
-                    shape,
-                    device,
-                )?,
-            )?)
-        };
-        let affine = |shape: &[usize], centre| {
-            anyhow::Ok(Affine { weight: tensor(shape, centre)?, bias: tensor(&shape[..1], 0.0)? })
-        };
-        let table = |rows| tensor(&[rows, config.embedding_width], 0.0);
-        let tables = Tables {
-            words: table(config.vocabulary)?,
-            positions: table(config.positions)?,
-            segments: table(config.segments)?,
-        };
-        let encoder = Encoder::build(
-            config,
-            tables,
-            |_, shape| affine(&[shape.outputs, shape.inputs], 0.0),
-            |_, width| affine(&[width], 1.0),
-        )?;
-        let parameters = parameters(&encoder);
-        let settings =
-            AdamSettings { betas: [0.9, 0.999], epsilon: 1e-8, weight_decay: 0.01, clip: Some(1.0) };
-        Ok(Self {
-            adam: Adam::new(&parameters, settings, mode.kernels)?,
-            batch: Batch::pack(&Generator::new(3).sequences(&config, lengths.iter().copied())),
-            labels: Tensor::from_iter((0..lengths.len() as u32).map(|text| text % 2), device)?,
-            mode: Mode { learns: true, ..mode },
-            encoder,
-            parameters,
-        })
-    }
-
-    /// Gathers gradients, with the first two channels standing for logits, and returns the loss.
-    fn learn(&self) -> Result<Tensor> {
-        let pass = Pass::run(&self.encoder, &self.batch, Stage::Whole, self.mode)?;
-        let loss = candle_nn::loss::cross_entropy(&pass.output.narrow(1, 0, 2)?.contiguous()?, &self.labels)?;
-        pass.backward(&loss, &self.parameters)?;
-        Ok(loss)
-    }
-
-    fn step(&mut self, step: usize) -> Result<f32> {
-        let loss = self.learn()?;
-        self.adam.step(step, |_| 2e-5)?;
-        Ok(loss.to_scalar()?)
-    }
-}
-
-/// `device` is CUDA, or the CPU standing in for it with the same operations.
+/// `device` is CUDA, or the CPU standing in for it with candle's operations alone.
 pub fn check(device: &Device, quick: bool) -> Result<()> {
-    let config = EncoderConfig { layers: 2, vocabulary: 1000, ..MINI_LM };
-    for (precision, limit) in [(Precision::F32, 1e-3), (Precision::Half, 0.1)] {
-        let run = |device, kernels, precision| {
-            Run::new(config, &[5, 17, 33, 9], device, Mode::inference(kernels, precision))
-        };
-        let (mut cpu, mut other) =
-            (run(&Device::Cpu, Kernels::Fused, Precision::F32)?, run(device, Kernels::Stock, precision)?);
-        cpu.learn().and(other.learn())?;
-        let pairs =
-            cpu.parameters.iter().zip(&other.parameters).filter_map(|(a, b)| a.gradient().zip(b.gradient()));
-        for (expected, found) in pairs {
-            let length = |tensor: &Tensor| tensor.sqr()?.sum_all()?.sqrt()?.to_scalar::<f32>();
-            let gap = length(&found.to_device(&Device::Cpu)?.sub(expected)?)? / length(expected)?;
-            ensure!(gap < limit, "{precision:?}: a gradient is {gap} away from the CPU's");
-        }
-        for step in 1..=10 {
-            let (expected, found) = (cpu.step(step)?, other.step(step)?);
-            ensure!(
-                (found - expected).abs() < limit,
-                "{precision:?}: the loss of step {step} is {found}, not {expected}"
+    let mut all_kernels = vec![("stock", Kernels::Stock)];
+    if device.is_cuda() {
+        let card = cuda::open(device)?;
+        let format = Precision::Half.fused_format(card.capability());
+        println!(
+            "  compute capability {}.x: the fused kernels' products are in {format:?}",
+            card.capability()
+        );
+        all_kernels.push(("fused", Kernels::Cuda(card)));
+    }
+    let mut all_agree = true;
+    for (model, config) in models(quick) {
+        for &(name, kernels) in &all_kernels {
+            for precision in [Precision::F32, Precision::Half] {
+                let (part, gap) = worst_gap(config, device, Mode::inference(kernels, precision))?;
+                let agrees = gap < precision.allowed_gap();
+                let verdict = if agrees { "agrees with" } else { "DIFFERS FROM" };
+                println!(
+                    "  {model}, {name}, {precision:?}: {verdict} the CPU; {part} is furthest, by {gap:.1e}"
+                );
+                all_agree &= agrees;
+            }
+            let (config, texts, steps) = if quick { (two_layers(MINI_LM), 2, 2) } else { (config, 32, 30) };
+            let mode = Mode { dropout: DROPOUT, ..Mode::inference(kernels, Precision::Half) };
+            let seconds =
+                step_seconds(Rehearsal::new(config, &vec![TOKENS; texts], device, mode)?, device, steps)?;
+            let (layers, milliseconds) = (config.layers, 1e3 * seconds);
+            println!(
+                "step time: {model}, {layers} layers, {texts} x {TOKENS} tokens: {milliseconds:.1} ms, claimsift {name}"
             );
         }
-        println!("  {precision:?}: every gradient and ten steps' losses are within {limit} of the CPU's");
     }
-
-    let (config, texts, steps) = if quick { (config, 2, 3) } else { (ROBERTA_BASE, 32, 31) };
-    let dropout = Dropout { hidden: 0.1, attention: 0.1, seed: 1 };
-    let mut run = Run::new(
-        config,
-        &vec![64; texts],
-        device,
-        Mode { dropout, ..Mode::inference(Kernels::Stock, Precision::Half) },
-    )?;
-    let mut seconds = Vec::new();
-    for step in 1..=steps {
-        let start = Instant::now();
-        run.step(step)?;
-        seconds.push(start.elapsed().as_secs_f64());
-    }
-    seconds.sort_by(f64::total_cmp);
-    let median = seconds[steps / 2];
-    println!(
-        "  {} layers, {texts} x 64 tokens: {:.1} ms a step, {:.1} texts a second",
-        config.layers,
-        1e3 * median,
-        texts as f64 / median
-    );
+    ensure!(all_agree, "training on this card does not give the CPU's results");
     Ok(())
+}
+
+fn two_layers(config: EncoderConfig) -> EncoderConfig {
+    EncoderConfig { layers: 2, vocabulary: 1000, ..config }
+}
+
+/// Over the output, every gradient and every weight's change, in two steps.
+fn worst_gap(config: EncoderConfig, device: &Device, mode: Mode) -> Result<(String, f64)> {
+    // Only the fused kernels draw the CPU's masks.
+    let dropout = if matches!(mode.kernels, Kernels::Stock) { Dropout::OFF } else { DROPOUT };
+    let start = |device, mode| {
+        Rehearsal::new(two_layers(config), &[5, 17, 133, 1, 64], device, Mode { dropout, ..mode })
+    };
+    let (mut cpu, mut other) =
+        (start(&Device::Cpu, Mode::inference(Kernels::Fused, Precision::F32))?, start(device, mode)?);
+    let mut worst = (String::new(), 0.0);
+    for step in 1..=2 {
+        let (expected, found) = (cpu.outcome()?, other.outcome()?);
+        let (part, gap) = found.worst_gap(&expected);
+        if gap.total_cmp(&worst.1).is_ge() {
+            worst = (format!("{part} in step {step}"), gap);
+        }
+    }
+    Ok(worst)
+}
+
+/// The mean of steps that follow each other without a wait, as in training, after as many to warm up.
+fn step_seconds(mut rehearsal: Rehearsal, device: &Device, steps: usize) -> Result<f64> {
+    let mut round = || -> Result<f64> {
+        let start = Instant::now();
+        (0..steps).try_for_each(|_| rehearsal.step().map(drop))?;
+        device.synchronize()?;
+        Ok(start.elapsed().as_secs_f64() / steps as f64)
+    };
+    round()?;
+    round()
 }

@@ -7,6 +7,7 @@ use anyhow::{Result, ensure};
 use candle_core::{Device, Tensor};
 use claimsift_core::backend::candle::{
     Affine, Dropout, FloatEncoder, FloatHead, Kernels, Mode, Parameter, Pass, Precision, Stage, StockHead,
+    cuda,
 };
 use claimsift_core::bundle::{Dense, LabelId, Norm, StoredHead};
 use claimsift_core::matching::pair::RELATIONS;
@@ -144,7 +145,14 @@ impl Network {
         }
         parameters.extend(maker.made);
 
-        let half = recipe.optimiser.precision == recipe::Precision::Auto;
+        let precision = match recipe.optimiser.precision {
+            recipe::Precision::Auto => Precision::Half,
+            recipe::Precision::F32 => Precision::F32,
+        };
+        let kernels = match device {
+            Device::Cpu => Kernels::Fused,
+            _ => Kernels::checked(cuda::open(device), config, precision, terminal::warn),
+        };
         Ok(Self {
             encoder,
             projection: FloatHead { steps: projection },
@@ -156,10 +164,7 @@ impl Network {
             sigmoid_label: head.sigmoid.then(|| 1 - data.benign),
             frozen_layers: if recipe.encoder.train_embeddings || trains_segments { 0 } else { first_trained },
             parameters,
-            inference: Mode::inference(
-                if device.is_cpu() { Kernels::Fused } else { Kernels::Stock },
-                if half { Precision::Half } else { Precision::F32 },
-            ),
+            inference: Mode::inference(kernels, precision),
             dropout: recipe.encoder.dropout as f32,
             device: device.clone(),
         })

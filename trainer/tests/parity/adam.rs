@@ -1,13 +1,13 @@
 use candle_core::Device;
 use claimsift_core::backend::candle::{Adam, AdamSettings, Parameter};
 
-use crate::checkpoint::{KERNELS, fixture, gap, values};
+use crate::checkpoint::{all_kernels, fixture, gap, values};
 
 #[test]
 fn steps_with_weight_decay_and_clipping_match_pytorch() {
     let stored = candle_core::safetensors::load(fixture("adam.safetensors"), &Device::Cpu).unwrap();
     let settings = AdamSettings { betas: [0.8, 0.95], epsilon: 1e-3, weight_decay: 0.2, clip: Some(1.5) };
-    for kernels in KERNELS {
+    for kernels in all_kernels() {
         let parameters =
             ["a", "b"].map(|name| Parameter::trained(name, &stored[&format!("{name}.0")]).unwrap());
         let mut adam = Adam::new(&parameters, settings, kernels).unwrap();

@@ -11,7 +11,11 @@ use claimsift_core::backend::candle::{
 use claimsift_core::model::{Activation, Batch, HeadStep, Pooling, Sequence};
 use serde::Deserialize;
 
-pub const KERNELS: [Kernels; 2] = [Kernels::Stock, Kernels::Fused];
+use crate::emulator::Emulator;
+
+pub fn all_kernels() -> [Kernels; 3] {
+    [Kernels::Stock, Kernels::Fused, Emulator::new(8).kernels()]
+}
 
 pub fn fixture(name: &str) -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).join("../tests/fixtures/encoders").join(name)

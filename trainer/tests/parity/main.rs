@@ -2,14 +2,16 @@
 
 mod adam;
 mod checkpoint;
+mod cuda;
 mod dropout;
+mod emulator;
 mod layers;
 
 use std::collections::BTreeSet;
 use std::path::Path;
 
 use candle_core::Tensor;
-use checkpoint::{Checkpoint, KERNELS, families, gap, learning, values};
+use checkpoint::{Checkpoint, all_kernels, families, gap, learning, values};
 use claimsift::train::network::layer_of;
 use claimsift_core::backend::candle::{Kernels, Mode, Pass, Precision, Stage};
 use claimsift_core::text::PLACEHOLDERS;
@@ -47,7 +49,7 @@ fn token_ids_match_transformers_with_and_without_context() {
 #[test]
 fn logits_and_every_gradient_match_pytorch() {
     for checkpoint in families() {
-        for kernels in KERNELS {
+        for kernels in all_kernels() {
             assert_numbers_match(&checkpoint, learning(kernels), ROUNDING);
         }
     }
@@ -71,7 +73,7 @@ fn half_precision_stays_close_to_pytorch() {
 #[test]
 fn gradients_add_up_over_passes() {
     let checkpoint = Checkpoint::family("electra");
-    for kernels in KERNELS {
+    for kernels in all_kernels() {
         let model = checkpoint.model(|_| true);
         model.learn(Stage::Whole, learning(kernels));
         let once: Vec<Tensor> = model.gradients().map(|(_, gradient)| gradient).collect();
@@ -85,7 +87,9 @@ fn gradients_add_up_over_passes() {
 #[test]
 fn freezing_some_parameters_leaves_the_gradients_of_the_others() {
     let checkpoints = ["electra", "modernbert"].map(Checkpoint::family);
-    for (checkpoint, kernels) in checkpoints.iter().flat_map(|one| KERNELS.map(|kernels| (one, kernels))) {
+    for (checkpoint, kernels) in
+        checkpoints.iter().flat_map(|one| all_kernels().map(|kernels| (one, kernels)))
+    {
         for part in ["words", "positions", "norm", "bias", "0.expand.weight", "layers.1", "nothing"] {
             let model = checkpoint.model(|name| name.contains(part));
             model.learn(Stage::Whole, learning(kernels));
@@ -98,7 +102,9 @@ fn freezing_some_parameters_leaves_the_gradients_of_the_others() {
 #[test]
 fn resuming_from_a_cached_layer_equals_the_whole_pass() {
     for checkpoint in families() {
-        for (kernels, layer) in KERNELS.into_iter().flat_map(|kernels| [0, 1, 2].map(|at| (kernels, at))) {
+        for (kernels, layer) in
+            all_kernels().into_iter().flat_map(|kernels| [0, 1, 2].map(|at| (kernels, at)))
+        {
             let layers = checkpoint.pretrained.description.config.layers;
             let model = checkpoint.model(|name| layer_of(name, layers).is_some_and(|at| at >= layer));
             let frozen = Mode::inference(kernels, Precision::F32);
@@ -137,10 +143,11 @@ fn each_placeholder_becomes_one_new_token() {
 fn a_published_checkpoint_matches_transformers() {
     let checkpoint = Checkpoint::load(Path::new(&std::env::var_os("CLAIMSIFT_PARITY").unwrap()));
     assert_ids_match(&checkpoint);
-    for kernels in KERNELS {
+    for kernels in [Kernels::Stock, Kernels::Fused] {
         assert_numbers_match(&checkpoint, learning(kernels), 10.0 * ROUNDING);
     }
-
-    assert_numbers_match(&checkpoint, half(), 0.1);
+    // ModernBERT-base magnifies any rounding: the worst gradient moves by 0.15 when PyTorch's own products are
+    // rounded in this way, and by 0.68 in bf16.
+    assert_numbers_match(&checkpoint, half(), 0.2);
     assert_placeholders_become_tokens(checkpoint);
 }

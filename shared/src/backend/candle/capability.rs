@@ -3,12 +3,24 @@
 use candle_core::{DType, Device};
 
 use super::Precision;
+use super::cuda::Format;
 use crate::Result;
 
-/// The first compute capability with bf16: A100 and RTX 30.
+/// The first with tensor cores, which multiply f16: V100, T4 and RTX 20.
+const F16_FROM: i32 = 7;
+/// The first with bf16: A100 and RTX 30.
 const BF16_FROM: i32 = 8;
 
 impl Precision {
+    /// The format that the fused kernels multiply in.
+    pub fn fused_format(self, capability: i32) -> Format {
+        match (self, capability) {
+            (Self::Half, BF16_FROM..) => Format::Bf16,
+            (Self::Half, F16_FROM..) => Format::F16,
+            _ => Format::F32,
+        }
+    }
+
     /// The type that candle's own operations multiply in on `device`.
     pub(super) fn stock_type(self, device: &Device) -> Result<DType> {
         Ok(match device {
@@ -39,6 +51,13 @@ pub(super) fn major(card: &candle_core::CudaDevice) -> Result<i32> {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn fused_kernels_use_the_16_bits_that_a_card_has() {
+        let formats = [6, 7, 8, 12].map(|major| Precision::Half.fused_format(major));
+        assert_eq!(formats, [Format::F32, Format::F16, Format::Bf16, Format::Bf16]);
+        assert_eq!(Precision::F32.fused_format(9), Format::F32);
+    }
 
     #[test]
     fn stock_operations_use_bf16_only_on_cards_that_have_it() {

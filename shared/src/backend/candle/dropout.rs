@@ -1,9 +1,13 @@
 //! Dropout from a counter-based generator: candle's CPU device cannot be seeded, and a mask that is
 //! a function of its place need not be stored for the backward pass.
 
+use bytemuck::{Pod, Zeroable};
 use candle_core::{DType, Tensor};
 
 use crate::Result;
+
+/// In the fused kernels, each row of attention weights takes a multiple of this many places in its mask.
+pub(super) const ATTENTION_ALIGNMENT: usize = 16;
 
 /// The encoder's dropout rates, and the seed of one pass's masks.
 #[derive(Debug, Clone, Copy, PartialEq)]
@@ -15,6 +19,14 @@ pub struct Dropout {
 
 impl Dropout {
     pub const OFF: Self = Self { hidden: 0.0, attention: 0.0, seed: 0 };
+
+    pub(super) fn hidden_mask(&mut self) -> Mask {
+        Mask::next(&mut self.seed, self.hidden)
+    }
+
+    pub(super) fn attention_mask(&mut self) -> Mask {
+        Mask::next(&mut self.seed, self.attention)
+    }
 }
 
 /// One use of dropout.
@@ -22,6 +34,17 @@ impl Dropout {
 pub(super) struct Mask {
     key: u64,
     rate: f32,
+}
+
+/// A mask's constants, as `cuda/kernels/numbers.cuh` has them.
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C)]
+pub(super) struct Generator {
+    start: u32,
+    key: u32,
+    /// An element whose hash is below this is dropped.
+    cut: u32,
+    gain: f32,
 }
 
 impl Mask {
@@ -34,14 +57,20 @@ impl Mask {
         Self { key: *seed, rate }
     }
 
+    #[inline(always)]
+    pub fn generator(&self) -> Generator {
+        let (cut, gain) = ((f64::from(self.rate) * 2f64.powi(32)) as u32, (1.0 - self.rate).recip());
+        Generator { start: self.key as u32, key: (self.key >> 32) as u32, cut, gain }
+    }
+
     /// Zeroes or rescales `values`, which start at element `offset` of the masked tensor.
     #[inline(always)]
     pub fn apply(&self, values: &mut [f32], offset: usize) {
         if self.rate == 0.0 {
             return;
         }
-        let (cut, gain) = ((f64::from(self.rate) * 2f64.powi(32)) as u32, (1.0 - self.rate).recip());
-        let (start, key) = ((offset as u32).wrapping_add(self.key as u32), (self.key >> 32) as u32);
+        let Generator { start, key, cut, gain } = self.generator();
+        let start = start.wrapping_add(offset as u32);
         for (at, value) in values.iter_mut().enumerate() {
             let mut hash = start.wrapping_add(at as u32).wrapping_mul(0x9e37_79b1);
             hash = (hash ^ (hash >> 16) ^ key).wrapping_mul(0x85eb_ca6b);

@@ -1,15 +1,17 @@
 //! The float, differentiable model. Its weights are candle tensors, on the CPU or a CUDA device.
 //!
-//! The encoder has two implementations. [`Kernels::Stock`] composes candle's own operations, which
-//! is what runs on CUDA. [`Kernels::Fused`] has hand-written forward and backward passes for the CPU.
+//! The encoder has three implementations, which [`Kernels`] lists.
 
 mod capability;
+pub mod cuda;
 mod dropout;
 mod fused;
 mod head;
 mod optimiser;
 mod parameter;
+mod rehearsal;
 mod stock;
+mod tape;
 
 use candle_core::{Tensor, Var};
 
@@ -17,6 +19,7 @@ pub use dropout::Dropout;
 pub use head::StockHead;
 pub use optimiser::{Adam, AdamSettings};
 pub use parameter::Parameter;
+pub use rehearsal::{Outcome, Rehearsal};
 
 use crate::Result;
 use crate::model::{Backend, Batch, Encoder, Head};
@@ -31,6 +34,13 @@ pub struct Tables {
     pub segments: Parameter,
 }
 
+impl Tables {
+    /// Each table with the row that each token takes from it.
+    fn with_rows<'a>(&'a self, batch: &'a Batch) -> [(&'a Parameter, &'a [u32]); 3] {
+        [(&self.words, &batch.ids), (&self.positions, &batch.positions), (&self.segments, &batch.segments)]
+    }
+}
+
 /// A linear layer, whose weight is `outputs × inputs`, or a layer norm, whose weight is its gain.
 #[derive(Clone)]
 pub struct Affine {
@@ -38,17 +48,27 @@ pub struct Affine {
     pub bias: Parameter,
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+impl Affine {
+    fn is_trained(&self) -> bool {
+        self.weight.is_trained() || self.bias.is_trained()
+    }
+}
+
+#[derive(Debug, Clone, Copy)]
 pub enum Kernels {
+    /// candle's own operations and autograd, on any device.
     Stock,
+    /// Our own forward and backward passes for the CPU.
     Fused,
+    /// The same for an NVIDIA card.
+    Cuda(&'static dyn cuda::Card),
 }
 
 /// The type that linear layers multiply in. Weights, sums and everything else stay in f32.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Precision {
     F32,
-    /// 16 bits where that is faster: bf16 on a card that has it, and integers in the fused kernels with AVX2.
+    /// 16 bits where that is faster: bf16 or f16 on a card, and integers on a CPU with AVX2.
     Half,
 }
 
@@ -81,31 +101,53 @@ pub enum Stage {
 /// The result of a forward pass, and the way back through it.
 pub struct Pass {
     pub output: Tensor,
-    tape: Option<fused::Tape>,
+    way_back: Option<WayBack>,
 }
 
+/// Adds to the encoder's gradients, given that of its output.
+type WayBack = Box<dyn FnOnce(&Tensor) -> Result<()>>;
+
 impl From<Tensor> for Pass {
-    /// Vectors that came from no trainable weight.
+    /// Vectors that came from no trainable weight, or whose way back autograd knows.
     fn from(output: Tensor) -> Self {
-        Self { output, tape: None }
+        Self { output, way_back: None }
     }
 }
 
 impl Pass {
     pub fn run(encoder: &FloatEncoder, batch: &Batch, stage: Stage, mode: Mode) -> Result<Self> {
-        let width = encoder.config.width;
-        if mode.kernels == Kernels::Stock {
-            let device = encoder.embeddings.words.value().device();
-            let mut on = stock::Stock::new(encoder.config, batch, mode, device)?;
-            let rows = |values| Ok(Tensor::from_vec(values, (batch.tokens(), width), device)?);
-            return run_stage(encoder, &mut on, stage, rows).map(Self::from);
+        let (config, width) = (encoder.config, encoder.config.width);
+        match mode.kernels {
+            Kernels::Stock => {
+                let device = encoder.embeddings.words.value().device();
+                let mut on = stock::Stock::new(config, batch, mode, device)?;
+                let rows = |values| Ok(Tensor::from_vec(values, (batch.tokens(), width), device)?);
+                run_stage(encoder, &mut on, stage, rows).map(Self::from)
+            }
+            Kernels::Fused => {
+                let mut on = fused::Fused::new(config, batch, mode);
+                let rows =
+                    run_stage(encoder, &mut on, stage, |values| Ok(fused::Rows::constant(values, width)))?;
+                on.into_pass(rows)
+            }
+            Kernels::Cuda(card) => {
+                let mut on = cuda::Cuda::new(card, config, batch, mode)?;
+                let rows = run_stage(encoder, &mut on, stage, |values| cuda::Rows::constant(card, values))?;
+                on.into_pass(rows)
+            }
         }
-        let mut on = fused::Fused::new(encoder.config, batch, mode);
-        let rows = run_stage(encoder, &mut on, stage, |values| Ok(fused::Rows::constant(values, width)))?;
-        let output = rows.to_tensor()?;
-        // As a variable, the output collects the gradient with which the tape then starts.
-        Ok(match on.into_tape(&rows) {
-            Some(tape) => Self { output: Var::from_tensor(&output)?.into_inner(), tape: Some(tape) },
+    }
+
+    /// As a variable, the output collects the gradient with which a tape then starts.
+    fn taped(
+        output: Tensor,
+        origin: tape::Origin,
+        way_back: impl FnOnce(&Tensor) -> Result<()> + 'static,
+    ) -> Result<Self> {
+        Ok(match origin {
+            Some(_) => {
+                Self { output: Var::from_tensor(&output)?.into_inner(), way_back: Some(Box::new(way_back)) }
+            }
             None => output.into(),
         })
     }
@@ -116,8 +158,8 @@ impl Pass {
         for parameter in parameters {
             gradients.get(parameter.value()).map(|gradient| parameter.add_gradient(gradient)).transpose()?;
         }
-        match (self.tape, gradients.get(&self.output)) {
-            (Some(tape), Some(gradient)) => tape.backward(gradient.flatten_all()?.to_vec1()?),
+        match (self.way_back, gradients.get(&self.output)) {
+            (Some(way_back), Some(gradient)) => way_back(gradient),
             _ => Ok(()),
         }
     }

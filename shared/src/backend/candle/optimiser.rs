@@ -5,7 +5,7 @@ use rayon::prelude::*;
 
 use super::fused::lanes::{self, vectorised};
 use super::parameter::{read, write};
-use super::{Kernels, Parameter};
+use super::{Kernels, Parameter, cuda};
 use crate::Result;
 
 const CHUNK: usize = 1 << 15;
@@ -19,11 +19,11 @@ pub struct AdamSettings {
     pub clip: Option<f64>,
 }
 
-struct Slot {
-    parameter: Parameter,
-    gradient: Var,
-    mean: Var,
-    square: Var,
+pub(super) struct Slot {
+    pub parameter: Parameter,
+    pub gradient: Var,
+    pub mean: Var,
+    pub square: Var,
 }
 
 pub struct Adam {
@@ -34,12 +34,12 @@ pub struct Adam {
 
 /// One step's constants: `value = keep × value − rate × mean / (√square × correction + epsilon)`.
 #[derive(Clone, Copy)]
-struct Update {
-    betas: [f64; 2],
-    keep: f64,
-    rate: f64,
-    correction: f64,
-    epsilon: f64,
+pub(super) struct Update {
+    pub betas: [f64; 2],
+    pub keep: f64,
+    pub rate: f64,
+    pub correction: f64,
+    pub epsilon: f64,
 }
 
 impl Adam {
@@ -65,40 +65,44 @@ impl Adam {
     /// Applies the gathered gradients and clears them. `step` counts from 1.
     pub fn step(&mut self, step: usize, learning_rate: impl Fn(&Parameter) -> f64) -> Result<()> {
         let AdamSettings { betas, epsilon, weight_decay, clip } = self.settings;
-        let shrink = clip.map(|limit| self.clip_factor(limit)).transpose()?;
-        for slot in &self.slots {
+        let update = |slot: &Slot| {
             let rate = learning_rate(&slot.parameter);
-            let update = Update {
+            Update {
                 betas,
                 keep: 1.0 - rate * weight_decay,
                 rate: rate / (1.0 - betas[0].powf(step as f64)),
                 correction: (1.0 - betas[1].powf(step as f64)).sqrt().recip(),
                 epsilon,
-            };
-            match self.kernels {
-                Kernels::Stock => slot.update_stock(update, shrink.as_ref())?,
-                Kernels::Fused => {
-                    slot.update_fused(update, shrink.as_ref().map_or(Ok(1.0), Tensor::to_scalar)?)?
-                }
             }
+        };
+        let mut updates = self.slots.iter().map(|slot| (slot, update(slot)));
+        match self.kernels {
+            Kernels::Stock => {
+                let shrink = self.clip_factor(|gradient| Ok(gradient.detach().sqr()?.sum_all()?))?;
+                updates.try_for_each(|(slot, update)| slot.update_stock(update, shrink.as_ref()))
+            }
+            Kernels::Fused => {
+                let shrink = self.clip_factor(squared_norm)?.map_or(Ok(1.0), |shrink| shrink.to_scalar())?;
+                updates.try_for_each(|(slot, update)| slot.update_fused(update, shrink))
+            }
+            Kernels::Cuda(card) => cuda::adam::step(card, &updates.collect::<Vec<_>>(), clip),
         }
-        Ok(())
     }
 
     /// A scalar that stays on the device, so that a step never waits for it.
-    fn clip_factor(&self, limit: f64) -> Result<Tensor> {
-        let squared_norm = |Slot { gradient, .. }: &Slot| match self.kernels {
-            Kernels::Stock => Ok(gradient.detach().sqr()?.sum_all()?),
-            Kernels::Fused => {
-                let part = |chunk: &[f32]| vectorised!(lanes::dot(chunk, chunk));
-                let parts: Vec<f32> = read(gradient, |values| values.par_chunks(CHUNK).map(part).collect())?;
-                Ok(Tensor::new(parts.iter().sum::<f32>(), gradient.device())?)
-            }
-        };
-        let squares = self.slots.iter().map(squared_norm).collect::<Result<Vec<_>>>()?;
+    fn clip_factor(&self, squared_norm: fn(&Var) -> Result<Tensor>) -> Result<Option<Tensor>> {
+        let Some(limit) = self.settings.clip else { return Ok(None) };
+        let squares =
+            self.slots.iter().map(|slot| squared_norm(&slot.gradient)).collect::<Result<Vec<_>>>()?;
         let norm = Tensor::stack(&squares, 0)?.sum_all()?.sqrt()?;
-        Ok(((norm + 1e-6)?.recip()? * limit)?.minimum(1f32)?)
+        Ok(Some(((norm + 1e-6)?.recip()? * limit)?.minimum(1f32)?))
     }
+}
+
+fn squared_norm(gradient: &Var) -> Result<Tensor> {
+    let part = |chunk: &[f32]| vectorised!(lanes::dot(chunk, chunk));
+    let parts: Vec<f32> = read(gradient, |values| values.par_chunks(CHUNK).map(part).collect())?;
+    Ok(Tensor::new(parts.iter().sum::<f32>(), gradient.device())?)
 }
 
 impl Slot {

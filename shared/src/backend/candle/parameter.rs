@@ -1,7 +1,9 @@
 use std::cell::Cell;
+use std::sync::{Arc, Mutex, MutexGuard};
 
 use candle_core::{CpuStorage, InplaceOp1, Layout, Storage, Tensor, Var, bail};
 
+use super::cuda::Buffer;
 use crate::Result;
 
 /// A named f32 tensor with, if it is trained, the gradient gathered so far. Clones share both.
@@ -10,17 +12,28 @@ pub struct Parameter {
     name: String,
     value: Tensor,
     gradient: Option<Var>,
+    rounded: Arc<Mutex<Option<Buffer>>>,
 }
 
 impl Parameter {
     pub fn frozen(name: impl Into<String>, value: &Tensor) -> Result<Self> {
-        Ok(Self { name: name.into(), value: value.detach().contiguous()?, gradient: None })
+        Ok(Self {
+            name: name.into(),
+            value: value.detach().contiguous()?,
+            gradient: None,
+            rounded: Arc::default(),
+        })
     }
 
     /// Trains a copy of `value`.
     pub fn trained(name: impl Into<String>, value: &Tensor) -> Result<Self> {
         let gradient = Some(Var::zeros(value.shape(), value.dtype(), value.device())?);
-        Ok(Self { name: name.into(), value: Var::from_tensor(&value.detach())?.into_inner(), gradient })
+        Ok(Self {
+            name: name.into(),
+            value: Var::from_tensor(&value.detach())?.into_inner(),
+            gradient,
+            rounded: Arc::default(),
+        })
     }
 
     pub fn name(&self) -> &str {
@@ -41,7 +54,13 @@ impl Parameter {
 
     /// Overwrites a trained parameter's value.
     pub fn set(&self, value: &Tensor) -> Result<()> {
+        *self.rounded() = None;
         Ok(Var::from_tensor(&self.value)?.set(&value.to_device(self.value.device())?)?)
+    }
+
+    /// The 16-bit copy that a card's products read. What changes the value must rewrite or drop it.
+    pub(super) fn rounded(&self) -> MutexGuard<'_, Option<Buffer>> {
+        self.rounded.lock().expect("rounding does not panic")
     }
 
     pub(super) fn add_gradient(&self, more: &Tensor) -> Result<()> {

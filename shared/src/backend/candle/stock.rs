@@ -3,7 +3,6 @@
 
 use candle_core::{D, DType, Device, Tensor};
 
-use super::dropout::Mask;
 use super::{Affine, Mode, Parameter, Tables};
 use crate::Result;
 use crate::model::{Activation, Attention, Backend, Batch, EncoderConfig, Pooling};
@@ -42,10 +41,6 @@ impl<'a> Stock<'a> {
         Ok(Self { config, batch, mode, device, product_type, pad, unpad, key_bias })
     }
 
-    fn dropout(&mut self, x: Tensor, rate: f32) -> Result<Tensor> {
-        Mask::next(&mut self.mode.dropout.seed, rate).apply_to_tensor(x)
-    }
-
     /// What is added to the logits, so that a query sees neither padding nor keys out of its reach.
     fn logit_bias(&self, kind: Attention) -> Result<Tensor> {
         if kind.reach.is_none() {
@@ -75,7 +70,7 @@ impl Backend for Stock<'_> {
             + rows(&tables.positions, &self.batch.positions)?
             + rows(&tables.segments, &self.batch.segments)?)?;
         let x = layer_norm(&sum, norm, self.config.norm_epsilon, self.mode.learns)?;
-        self.dropout(x, self.mode.dropout.hidden)
+        self.mode.dropout.hidden_mask().apply_to_tensor(x)
     }
 
     fn linear(&mut self, x: &Tensor, layer: &Affine, activation: Activation) -> Result<Tensor> {
@@ -96,7 +91,7 @@ impl Backend for Stock<'_> {
             (queries.matmul(&keys.t()?)? / (size as f64).sqrt())?.broadcast_add(&self.logit_bias(kind)?)?;
         let weights = logits.broadcast_sub(&logits.detach().max_keepdim(D::Minus1)?)?.exp()?;
         let weights = weights.broadcast_div(&weights.sum_keepdim(D::Minus1)?)?;
-        let mixed = self.dropout(weights, self.mode.dropout.attention)?.matmul(&part(2)?)?;
+        let mixed = self.mode.dropout.attention_mask().apply_to_tensor(weights)?.matmul(&part(2)?)?;
         Ok(mixed
             .transpose(1, 2)?
             .reshape((sequences * longest, heads * size))?
@@ -114,7 +109,7 @@ impl Backend for Stock<'_> {
     }
 
     fn add(&mut self, update: Tensor, residual: Tensor) -> Result<Tensor> {
-        Ok((self.dropout(update, self.mode.dropout.hidden)? + residual)?)
+        Ok((self.mode.dropout.hidden_mask().apply_to_tensor(update)? + residual)?)
     }
 
     fn norm(&mut self, x: &Tensor, norm: &Affine) -> Result<Tensor> {

@@ -7,12 +7,12 @@ use rayon::prelude::*;
 use super::ROWS_PER_TASK;
 use super::lanes::{self, vectorised};
 use super::product::{View, small_product};
-use crate::backend::candle::dropout::Mask;
+use crate::backend::candle::dropout::{ATTENTION_ALIGNMENT, Mask};
 use crate::backend::plain;
 use crate::model::{Attention, Batch, EncoderConfig};
 
 /// Rows of attention weights are padded to whole vectors.
-const PADDING: usize = 16;
+const PADDING: usize = ATTENTION_ALIGNMENT;
 
 /// The rows of one sequence.
 struct Text<'a> {

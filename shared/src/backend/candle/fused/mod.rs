@@ -11,18 +11,18 @@ pub(super) mod lanes;
 mod linear;
 mod norm;
 mod product;
-mod tape;
+mod step;
 
 use std::rc::Rc;
 
 use candle_core::{Device, Tensor};
 
-pub(super) use tape::Tape;
-use tape::{Origin, Step};
+use step::Step;
 
 use super::dropout::Mask;
 use super::parameter::read;
-use super::{Affine, Mode, Parameter, Tables};
+use super::tape::{Origin, Tape};
+use super::{Affine, Mode, Parameter, Pass, Tables};
 use crate::Result;
 use crate::model::{Activation, Attention, Backend, Batch, EncoderConfig, Pooling};
 
@@ -39,10 +39,6 @@ impl Rows {
     pub fn constant(values: Vec<f32>, width: usize) -> Self {
         Self { values: Rc::new(values), width, origin: None }
     }
-
-    pub fn to_tensor(&self) -> Result<Tensor> {
-        Ok(Tensor::from_slice(&self.values, (self.values.len() / self.width, self.width), &Device::Cpu)?)
-    }
 }
 
 type Watcher<'a> = &'a mut dyn FnMut(&[f32]);
@@ -51,40 +47,35 @@ pub(super) struct Fused<'a> {
     config: EncoderConfig,
     batch: &'a Batch,
     mode: Mode,
-    steps: Vec<Step>,
+    tape: Tape<Step>,
     watcher: Option<Watcher<'a>>,
 }
 
 impl<'a> Fused<'a> {
     pub fn new(config: EncoderConfig, batch: &'a Batch, mode: Mode) -> Self {
-        Self { config, batch, mode, steps: Vec::new(), watcher: None }
+        Self { config, batch, mode, tape: Tape::new(mode.learns), watcher: None }
     }
 
     pub fn watched_by(self, watcher: Watcher<'a>) -> Self {
         Self { watcher: Some(watcher), ..self }
     }
 
-    /// The steps that led to `output`, if any trained weight did.
-    pub fn into_tape(mut self, output: &Rows) -> Option<Tape> {
-        self.steps.truncate(output.origin? + 1);
-        Some(Tape {
-            steps: self.steps,
-            batch: self.batch.clone(),
-            config: self.config,
-            precision: self.mode.precision,
-        })
+    pub fn into_pass(self, output: Rows) -> Result<Pass> {
+        let (batch, Self { config, mode, tape, .. }) = (self.batch.clone(), self);
+        let shape = (output.values.len() / output.width, output.width);
+        Pass::taped(
+            Tensor::from_slice(&output.values, shape, &Device::Cpu)?,
+            output.origin,
+            move |gradient| {
+                tape.play_back(output.origin, gradient.flatten_all()?.to_vec1()?, |step, dy, gradients| {
+                    step.backward(dy, gradients, &batch, &config, mode.precision)
+                })
+            },
+        )
     }
 
-    fn mask(&mut self, rate: f32) -> Mask {
-        Mask::next(&mut self.mode.dropout.seed, rate)
-    }
-
-    /// Keeps `step` only if a gradient has to pass through it.
     fn record(&mut self, values: Vec<f32>, width: usize, needs_gradient: bool, step: Step) -> Rows {
-        let origin = (self.mode.learns && needs_gradient).then(|| {
-            self.steps.push(step);
-            self.steps.len() - 1
-        });
+        let origin = self.tape.record(needs_gradient, step);
         Rows { values: Rc::new(values), width, origin }
     }
 
@@ -119,7 +110,7 @@ impl Backend for Fused<'_> {
         let trained = parts.iter().any(|(table, _)| table.is_trained());
         let sum = self.record(sum, width, trained, Step::LookUp(tables.clone()));
         let Rows { values, origin, .. } = self.normalise(sum, None, norm, Mask::NONE)?;
-        let (mut values, mask) = (Rc::unwrap_or_clone(values), self.mask(self.mode.dropout.hidden));
+        let (mut values, mask) = (Rc::unwrap_or_clone(values), self.mode.dropout.hidden_mask());
         lanes::vectorised!(mask.apply(&mut values, 0));
         Ok(self.record(values, width, origin.is_some(), Step::Dropout { x: origin, mask }))
     }
@@ -134,7 +125,7 @@ impl Backend for Fused<'_> {
     }
 
     fn attention(&mut self, qkv: Rows, kind: Attention) -> Result<Rows> {
-        let mask = self.mask(self.mode.dropout.attention);
+        let mask = self.mode.dropout.attention_mask();
         let (mut turned, x) = (Rc::unwrap_or_clone(qkv.values), qkv.origin);
         attention::rotate(&mut turned, self.batch, &self.config, kind, 1.0);
         let (mixed, weights) = attention::forward(&turned, &self.batch.spans, &self.config, kind, mask);
@@ -152,12 +143,12 @@ impl Backend for Fused<'_> {
     }
 
     fn add_norm(&mut self, update: Rows, residual: Rows, norm: &Affine) -> Result<Rows> {
-        let mask = self.mask(self.mode.dropout.hidden);
+        let mask = self.mode.dropout.hidden_mask();
         self.normalise(update, Some(residual), norm, mask)
     }
 
     fn add(&mut self, update: Rows, residual: Rows) -> Result<Rows> {
-        let (mut sum, mask) = (Rc::unwrap_or_clone(update.values), self.mask(self.mode.dropout.hidden));
+        let (mut sum, mask) = (Rc::unwrap_or_clone(update.values), self.mode.dropout.hidden_mask());
         lanes::vectorised!({
             mask.apply(&mut sum, 0);
             lanes::add_scaled(&mut sum, &residual.values, 1.0);
@@ -184,17 +175,4 @@ impl Backend for Fused<'_> {
 /// Adds each task's share to a parameter's gradient, in task order.
 fn add_parts(parameter: &Parameter, parts: &[Vec<f32>]) -> Result<()> {
     parameter.with_gradient(|total| parts.iter().for_each(|part| lanes::add_scaled(total, part, 1.0)))
-}
-
-impl Tables {
-    /// Each table with the row that each token takes from it.
-    fn with_rows<'a>(&'a self, batch: &'a Batch) -> [(&'a Parameter, &'a [u32]); 3] {
-        [(&self.words, &batch.ids), (&self.positions, &batch.positions), (&self.segments, &batch.segments)]
-    }
-}
-
-impl Affine {
-    fn is_trained(&self) -> bool {
-        self.weight.is_trained() || self.bias.is_trained()
-    }
 }

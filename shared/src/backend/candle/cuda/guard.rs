@@ -1,0 +1,58 @@
+//! The kernels have not yet run on a real card, so each run first holds them against candle's own operations.
+
+use super::Card;
+use crate::backend::candle::{Kernels, Mode, Precision, Rehearsal};
+use crate::model::{EncoderConfig, Rotary};
+use crate::{Error, Result};
+
+/// One text is longer than a warp, and none fills its padding.
+const LENGTHS: [usize; 3] = [35, 1, 10];
+
+impl Kernels {
+    /// The card's fused kernels if it loaded, and they agree with the stock ones on a small step of an encoder
+    /// like this one. Otherwise the stock ones, and `warn` is told why.
+    pub fn checked(
+        card: Result<&'static dyn Card>,
+        config: EncoderConfig,
+        precision: Precision,
+        warn: impl FnOnce(String),
+    ) -> Self {
+        card.and_then(|card| check(card, shrink(config), precision)).unwrap_or_else(|error| {
+            warn(format!("using candle's slower operations in place of claimsift's CUDA kernels: {error}"));
+            Self::Stock
+        })
+    }
+}
+
+impl Precision {
+    /// How far rounding may take any part of a [`Rehearsal`]'s outcome from that in f32.
+    pub fn allowed_gap(self) -> f64 {
+        match self {
+            Self::F32 => 2e-3,
+            Self::Half => 0.06,
+        }
+    }
+}
+
+/// Keeps the widths, since they decide the shape of each launch.
+fn shrink(mut config: EncoderConfig) -> EncoderConfig {
+    config.design.rotary =
+        config.design.rotary.map(|rotary| Rotary { local_reach: 4, local_layers: 0b10, ..rotary });
+    EncoderConfig { layers: 2, vocabulary: 20, positions: LENGTHS[0], ..config }
+}
+
+fn check(card: &'static dyn Card, config: EncoderConfig, precision: Precision) -> Result<Kernels> {
+    let outcome = |kernels, precision| {
+        Rehearsal::new(config, &LENGTHS, card.device(), Mode::inference(kernels, precision))?.outcome()
+    };
+    let expected = outcome(Kernels::Stock, Precision::F32)?;
+    // Always in f32 too, where a small fault cannot pass for rounding.
+    for precision in [Precision::F32].into_iter().chain((precision == Precision::Half).then_some(precision)) {
+        let found = outcome(Kernels::Cuda(card), precision)?;
+        let (part, gap) = found.worst_gap(&expected);
+        if gap.is_nan() || gap > precision.allowed_gap() {
+            return Err(Error::Gpu(format!("in a trial step, {part} differed by {:.1}%", 100.0 * gap)));
+        }
+    }
+    Ok(Kernels::Cuda(card))
+}
