@@ -207,23 +207,17 @@ impl Network {
     pub fn pool(&self, inputs: &Inputs, chosen: &[usize], seed: Option<u64>) -> Result<Pass> {
         let batch = Batch::pack(chosen.iter().map(|&index| &inputs.sequences[index]));
         let frozen = match &inputs.frozen {
-            Some(frozen) => Some(chosen.iter().map(|&index| &*frozen[index]).collect::<Vec<_>>().concat()),
-            None if self.frozen_layers > 0 && !self.all_frozen() => {
-                let below =
-                    Pass::run(&self.encoder, &batch, Stage::Below(self.frozen_layers), self.inference)?;
-                Some(below.output.flatten_all()?.to_vec1()?)
+            Some(frozen) => {
+                let values = chosen.iter().map(|&index| &*frozen[index]).collect::<Vec<_>>().concat();
+                Some(Tensor::from_vec(values, ((), self.encoder.config.width), &self.device)?)
             }
+            None if self.frozen_layers > 0 && !self.all_frozen() => Some(
+                Pass::run(&self.encoder, &batch, Stage::Below(self.frozen_layers), self.inference)?.output,
+            ),
             None => None,
         };
         let stage = match frozen {
-            Some(pooled) if self.all_frozen() => {
-                return Ok(Tensor::from_vec(
-                    pooled,
-                    (chosen.len(), self.encoder.config.width),
-                    &self.device,
-                )?
-                .into());
-            }
+            Some(pooled) if self.all_frozen() => return Ok(pooled.into()),
             Some(rows) => Stage::From(self.frozen_layers, rows),
             None => Stage::Whole,
         };

@@ -3,8 +3,8 @@
 use candle_core::Device;
 use claimsift_core::Error;
 use claimsift_core::backend::candle::cuda::Card;
-use claimsift_core::backend::candle::{Dropout, Kernels, Mode, Precision, Rehearsal, Stage};
-use claimsift_core::model::{Design, EncoderConfig, Pooling, Rotary};
+use claimsift_core::backend::candle::{Dropout, Kernels, Mode, Pass, Precision, Rehearsal, Stage};
+use claimsift_core::model::{Batch, Design, EncoderConfig, Pooling, Rotary};
 use rand::{Rng, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 
@@ -109,6 +109,14 @@ fn weights_that_are_restored_replace_their_16_bit_copies() {
         parameter.set(&(parameter.value().detach() * 0.5).unwrap()).unwrap();
     }
     assert_eq!(values(&used.logits(Stage::Whole, mode).1), values(&fresh.logits(Stage::Whole, mode).1));
+}
+
+#[test]
+fn a_token_outside_the_embeddings_is_refused_before_any_kernel_reads_it() {
+    let encoder = Checkpoint::family("bert").model(|_| true).encoder;
+    let batch = Batch::pack([&vec![encoder.config.vocabulary as u32].into()]);
+    let error = Pass::run(&encoder, &batch, Stage::Whole, in_16_bits(8)).err().unwrap();
+    assert!(error.to_string().contains("outside the encoder's embeddings"), "{error}");
 }
 
 /// The count does not depend on the widths. A head and its loss add candle's launches.

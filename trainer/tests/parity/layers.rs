@@ -5,7 +5,7 @@ use claimsift_core::backend::candle::{Kernels, Mode, Pass, Precision, Stage};
 use claimsift_core::model::Attention;
 
 use crate::ROUNDING;
-use crate::checkpoint::{Checkpoint, Model, gap, values};
+use crate::checkpoint::{Checkpoint, Model, gap};
 
 fn keeping(layers: &[usize]) -> Model {
     let mut checkpoint = Checkpoint::family("modernbert");
@@ -34,7 +34,7 @@ fn a_layer_does_the_same_to_normalised_rows_whether_or_not_it_is_first() {
         let rows = run(&first, Stage::Below(0));
         let centred = rows.broadcast_sub(&rows.mean_keepdim(1).unwrap()).unwrap();
         let spread = centred.sqr().unwrap().mean_keepdim(1).unwrap().sqrt().unwrap();
-        let rows = values(&centred.broadcast_div(&spread).unwrap());
+        let rows = centred.broadcast_div(&spread).unwrap();
         let gap = gap(&run(&first, Stage::From(0, rows.clone())), &run(&second, Stage::From(1, rows)));
         assert!(gap < ROUNDING, "layer {layer} is off by {gap}");
     }

@@ -109,7 +109,7 @@ fn resuming_from_a_cached_layer_equals_the_whole_pass() {
             let model = checkpoint.model(|name| layer_of(name, layers).is_some_and(|at| at >= layer));
             let frozen = Mode::inference(kernels, Precision::F32);
             let below = Pass::run(&model.encoder, &model.batch, Stage::Below(layer), frozen).unwrap();
-            let resumed = model.learn(Stage::From(layer, values(&below.output)), learning(kernels));
+            let resumed = model.learn(Stage::From(layer, below.output), learning(kernels));
             assert_eq!(values(&resumed), values(&model.logits(Stage::Whole, frozen).1));
             let (name, gap) = checkpoint.worst_gradient(&model);
             assert!(gap < ROUNDING, "{} {kernels:?} from {layer}: {name} is off by {gap}", checkpoint.name);

@@ -95,7 +95,7 @@ pub enum Stage {
     /// From tokens to the input of this layer.
     Below(usize),
     /// From the input of this layer, which is given, to pooled vectors.
-    From(usize, Vec<f32>),
+    From(usize, Tensor),
 }
 
 /// The result of a forward pass, and the way back through it.
@@ -116,23 +116,21 @@ impl From<Tensor> for Pass {
 
 impl Pass {
     pub fn run(encoder: &FloatEncoder, batch: &Batch, stage: Stage, mode: Mode) -> Result<Self> {
-        let (config, width) = (encoder.config, encoder.config.width);
+        let config = encoder.config;
         match mode.kernels {
             Kernels::Stock => {
                 let device = encoder.embeddings.words.value().device();
                 let mut on = stock::Stock::new(config, batch, mode, device)?;
-                let rows = |values| Ok(Tensor::from_vec(values, (batch.tokens(), width), device)?);
-                run_stage(encoder, &mut on, stage, rows).map(Self::from)
+                run_stage(encoder, &mut on, stage, Ok).map(Self::from)
             }
             Kernels::Fused => {
                 let mut on = fused::Fused::new(config, batch, mode);
-                let rows =
-                    run_stage(encoder, &mut on, stage, |values| Ok(fused::Rows::constant(values, width)))?;
+                let rows = run_stage(encoder, &mut on, stage, |x| fused::Rows::constant(&x))?;
                 on.into_pass(rows)
             }
             Kernels::Cuda(card) => {
                 let mut on = cuda::Cuda::new(card, config, batch, mode)?;
-                let rows = run_stage(encoder, &mut on, stage, |values| cuda::Rows::constant(card, values))?;
+                let rows = run_stage(encoder, &mut on, stage, |x| cuda::Rows::constant(card, &x))?;
                 on.into_pass(rows)
             }
         }
@@ -169,7 +167,7 @@ fn run_stage<B>(
     encoder: &FloatEncoder,
     on: &mut B,
     stage: Stage,
-    rows: impl FnOnce(Vec<f32>) -> Result<B::Rows>,
+    rows: impl FnOnce(Tensor) -> Result<B::Rows>,
 ) -> Result<B::Rows>
 where
     B: Backend<Embeddings = Tables, Linear = Affine, Norm = Affine>,

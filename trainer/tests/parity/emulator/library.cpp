@@ -61,7 +61,8 @@ using Operand = F16;
 // Returns the fault, if there was one.
 EXPORT const char* launch(const char* name, Format format, const Index* grid, u32 threads, const Argument* given,
                           size_t count) {
-    for (const Entry& entry : format == IN_F32 ? in_f32::ENTRIES : format == IN_BF16 ? in_bf16::ENTRIES : in_f16::ENTRIES) {
+    auto& entries = format == IN_F32 ? in_f32::ENTRIES : format == IN_BF16 ? in_bf16::ENTRIES : in_f16::ENTRIES;
+    for (const Entry& entry : entries) {
         if (strcmp(entry.name, name) != 0) continue;
         arguments = given;
         return entry.parameters == count ? threads::run_grid(entry.run, *grid, threads) : "the arguments do not fit";

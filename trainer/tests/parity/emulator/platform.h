@@ -34,7 +34,9 @@ template <u32 COUNT> struct Shared {
 
     float get(u32 at) {
         check_access(at, COUNT, 0, 0);
-        if (writes[at].phase < threads::first_phase_of_block) threads::fail("shared memory is read before it is written");
+        if (writes[at].phase < threads::first_phase_of_block) {
+            threads::fail("shared memory is read before it is written");
+        }
         if (writes[at].is_by_another()) threads::fail("a barrier is missing after a write to shared memory");
         reads[at] = {threads::phase, reads[at].is_by_another() ? SEVERAL : threadIdx.x};
         return values[at];

@@ -78,7 +78,7 @@ void run_warp(u32 first) {
         u32 shuffling = count(AT_SHUFFLE, first, LANES);
         if (fault || shuffling == 0) return;
         if (shuffling < LANES) fault = "only some lanes of a warp reached a shuffle";
-        for (u32 lane = 0; lane < LANES; lane++) all[first + lane].received = all[first + all[first + lane].partner].offered;
+        for (u32 at = first; at < first + LANES; at++) all[at].received = all[first + all[at].partner].offered;
     }
 }
 

@@ -3,13 +3,17 @@
 use super::buffer::Buffer;
 use super::queue::{Grid, Queue};
 use super::{Cuda, Rows};
-use crate::Result;
 use crate::backend::candle::Tables;
+use crate::{Error, Result};
 
 impl Cuda<'_> {
     pub(super) fn look_up(&mut self, tables: &Tables) -> Result<Rows> {
         let (queue, tokens, width) = (self.queue, self.batch.tokens(), self.config.embedding_width);
         let parts = tables.with_rows(self.batch);
+        // The kernels would reach outside the table.
+        if parts.iter().any(|(table, rows)| rows.iter().any(|&row| row as usize >= table.value().dims()[0])) {
+            return Err(Error::Input("a token lies outside the encoder's embeddings".into()));
+        }
         let [words, positions, segments] = parts.map(|(table, _)| queue.value(table));
         let [ids, position_ids, segment_ids] = Buffer::upload(queue.card, parts.map(|(_, rows)| rows))?;
         let sum = queue.floats(tokens * width)?;

@@ -52,9 +52,8 @@ pub(super) struct Rows {
 }
 
 impl Rows {
-    pub fn constant(card: &dyn Card, values: Vec<f32>) -> Result<Self> {
-        let values = Buffer::of(card, &Tensor::new(values, card.device())?)?;
-        Ok(Self { values, rounded: None, bias: None, origin: None })
+    pub fn constant(card: &dyn Card, x: &Tensor) -> Result<Self> {
+        Ok(Self { values: Buffer::of(card, x)?, rounded: None, bias: None, origin: None })
     }
 
     fn biases(&self, queue: Queue) -> Result<Option<Buffer>> {

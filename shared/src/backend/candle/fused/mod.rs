@@ -36,8 +36,8 @@ pub(super) struct Rows {
 }
 
 impl Rows {
-    pub fn constant(values: Vec<f32>, width: usize) -> Self {
-        Self { values: Rc::new(values), width, origin: None }
+    pub fn constant(x: &Tensor) -> Result<Self> {
+        Ok(Self { values: Rc::new(read(x, <[f32]>::to_vec)?), width: x.dim(1)?, origin: None })
     }
 }
 

@@ -33,10 +33,12 @@ KERNEL sum_squares(Span<Slot> slots, u32 chunks, Span<float> squares) {
     float sum = 0;
     for (u32 number = blockIdx.x; number < chunks; number += gridDim.x) {
         Chunk chunk(slots, number);
-#pragma unroll 8
-        for (u32 at = chunk.start + threadIdx.x; at < chunk.end; at += blockDim.x) {
-            float gradient = chunk.slot.gradient.get(at);
-            sum += gradient * gradient;
+        for (u32 first = chunk.start + threadIdx.x; first < chunk.end; first += LOADS_IN_FLIGHT * blockDim.x) {
+#pragma unroll
+            for (u32 load = 0, at = first; load < LOADS_IN_FLIGHT; load++, at += blockDim.x) {
+                float gradient = chunk.slot.gradient.get_if(at < chunk.end, at);
+                sum += gradient * gradient;
+            }
         }
     }
     squares.set_if(threadIdx.x == 0, blockIdx.x, block_sum(sum));

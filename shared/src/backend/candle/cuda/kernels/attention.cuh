@@ -67,7 +67,9 @@ KERNEL unpad_heads(Span<Operand> padded, Span<float> turns, Span<u32> starts, Pa
     u32 size = padding.head_width;
     float values[STRIP], sum = 0;
 #pragma unroll
-    for (u32 row = 0; row < STRIP; row++) values[row] = padded.get_if(row < strip.rows, strip.first_padded + row * size);
+    for (u32 row = 0; row < STRIP; row++) {
+        values[row] = padded.get_if(row < strip.rows, strip.first_padded + row * size);
+    }
     if (strip.is_turned) {
 #pragma unroll
         for (u32 row = 0; row < STRIP; row++) {

@@ -76,7 +76,9 @@ KERNEL add_norm_backward(Span<float> dy, Mask output_mask, Span<float> gain, Spa
             }
             float mean = block_sum(sum) / width, along = block_sum(dot) / width;
 #pragma unroll
-            for (u32 held = 0; held < COLUMNS_PER_THREAD; held++) d[held] = (d[held] - mean - x[held] * along) * inverse;
+            for (u32 held = 0; held < COLUMNS_PER_THREAD; held++) {
+                d[held] = (d[held] - mean - x[held] * along) * inverse;
+            }
         }
 #pragma unroll
         for (u32 held = 0; held < COLUMNS_PER_THREAD; held++) {

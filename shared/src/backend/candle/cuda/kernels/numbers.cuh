@@ -42,7 +42,7 @@ template <class T> struct Span {
     }
 
     // Zero unless it is wanted and there is data. It needs no branch, so several loads can be in flight.
-    DEVICE float get_if(bool wanted, u32 at) const {
+    DEVICE auto get_if(bool wanted, u32 at) const {
         T value{};
         if (wanted && data) {
             check_access(at, size, element_bytes, sizeof(T));
@@ -106,9 +106,16 @@ DEVICE void add_rows(Span<float> total, u32 start, Span<float> source, Span<u32>
     __shared__ Shared<MOST_WARPS * WARP> sums;
     u32 column = blockIdx.y * WARP + threadIdx.x % WARP, warps = blockDim.x / WARP;
     float sum = 0;
-#pragma unroll 8
-    for (u32 at = from + threadIdx.x / WARP; at < to; at += warps) {
-        sum += source.get_if(column < width, (order ? order.get(at) : at) * width + column);
+    for (u32 first = from + threadIdx.x / WARP; first < to; first += STRIP * warps) {
+        u32 rows[STRIP];
+#pragma unroll
+        for (u32 load = 0, at = first; load < STRIP; load++, at += warps) {
+            rows[load] = order.get_if(at < to, at) + (order ? 0 : at);
+        }
+#pragma unroll
+        for (u32 load = 0, at = first; load < STRIP; load++, at += warps) {
+            sum += source.get_if(at < to && column < width, rows[load] * width + column);
+        }
     }
     sums.set(threadIdx.x, sum);
     __syncthreads();
