@@ -2,6 +2,7 @@
 
 mod bench;
 mod check;
+mod gpu_check;
 mod package;
 mod shell;
 mod site;
@@ -23,8 +24,9 @@ Usage: cargo xtask COMMAND
   lint                           run the formatters' checks, the linters and the type checker
   bench [--input FILE] [--help]  measure beside transformers.js, onnxruntime and PyTorch
   package                        write the release archive and the npm tarball to target/package/
+  gpu-check                      write an archive that checks a GPU to target/gpu-check/; needs nvcc
 
-Each command installs the tools that it lacks.
+Each command installs the other tools that it lacks.
 --quick is for development: it skips link-time optimisation, wasm-opt and the relaxed SIMD build.";
 
 fn main() -> ExitCode {
@@ -57,6 +59,7 @@ fn run(mut arguments: Vec<&str>) -> Option<Result<()>> {
         (["lint"], Effort::Full) => check::lint(),
         (["bench", rest @ ..], Effort::Full) => bench::run(rest),
         (["package"], Effort::Full) => package::write(),
+        (["gpu-check"], Effort::Full) => gpu_check::write(),
         (["help" | "--help" | "-h"], _) => {
             println!("{USAGE}");
             Ok(())

@@ -46,7 +46,7 @@ pub fn write() -> Result<()> {
     Ok(())
 }
 
-fn copy(from: &Path, to: &Path) -> Result<()> {
+pub fn copy(from: &Path, to: &Path) -> Result<()> {
     if from.is_dir() {
         return fs::read_dir(from)?.try_for_each(|entry| {
             let name = entry?.file_name();

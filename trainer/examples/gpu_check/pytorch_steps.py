@@ -1,62 +1,73 @@
-"""Times a training step of a roberta-base-sized model in PyTorch bf16, with no download. See docs/gpu.md."""
+"""Times PyTorch's 16-bit training step on the models that gpu_check times. See docs/gpu.md."""
 
 import argparse
-import statistics
 import sys
 import time
 
 import torch
-from transformers import RobertaConfig, RobertaForSequenceClassification
+from transformers import (
+    AutoModel,
+    BertConfig,
+    ModernBertConfig,
+    PretrainedConfig,
+    RobertaConfig,
+)
+
+TOKENS = 64
+MODELS: dict[str, PretrainedConfig] = {
+    "MiniLM": BertConfig(hidden_size=384, intermediate_size=1536, num_hidden_layers=6),
+    "roberta-base": RobertaConfig(
+        vocab_size=50265, max_position_embeddings=514, type_vocab_size=1
+    ),
+    "ModernBERT-base": ModernBertConfig(
+        attention_dropout=0.1, embedding_dropout=0.1, mlp_dropout=0.1
+    ),
+}
 
 
 def step_seconds(
-    device: str, layers: int, texts: int, tokens: int, steps: int
+    config: PretrainedConfig, device: str, dtype: torch.dtype, texts: int, steps: int
 ) -> float:
-    """The median time of forward, backward, clipping and fused AdamW, with f32 master weights."""
-    config = RobertaConfig(
-        vocab_size=50265,
-        max_position_embeddings=514,
-        type_vocab_size=1,
-        num_hidden_layers=layers,
-    )
+    """The mean time of forward, backward, clipping and fused AdamW, after as many steps to warm up."""
     with torch.device(device):
-        model = RobertaForSequenceClassification(config).train()
-        ids = torch.randint(3, config.vocab_size, (texts, tokens))
+        model = AutoModel.from_config(config).train()
+        ids = torch.randint(3, config.vocab_size, (texts, TOKENS))
         labels = torch.randint(2, (texts,))
     optimiser = torch.optim.AdamW(model.parameters(), lr=2e-5, fused=True)
-    seconds = []
-    for _ in range(steps):
+    scaler = torch.amp.GradScaler(device, enabled=dtype == torch.float16)
+    for _ in range(2):
         start = time.perf_counter()
-        with torch.autocast(device, torch.bfloat16):
-            loss = model(input_ids=ids, labels=labels).loss
-        loss.backward()
-        torch.nn.utils.clip_grad_norm_(model.parameters(), 1.0)
-        optimiser.step()
-        optimiser.zero_grad()
-        if device == "cuda":
-            torch.cuda.synchronize()
-        seconds.append(time.perf_counter() - start)
-    return statistics.median(seconds)
+        for _ in range(steps):
+            with torch.autocast(device, dtype):
+                pooled = model(input_ids=ids).last_hidden_state.mean(1)
+                loss = torch.nn.functional.cross_entropy(pooled, labels)
+            scaler.scale(loss).backward()
+            scaler.unscale_(optimiser)
+            torch.nn.utils.clip_grad_norm_(model.parameters(), 1.0)
+            scaler.step(optimiser)
+            scaler.update()
+            optimiser.zero_grad()
+        torch.get_device_module(device).synchronize()
+    return (time.perf_counter() - start) / steps
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument(
-        "--quick", action="store_true", help="one layer and two texts, on the CPU"
+        "--quick", action="store_true", help="MiniLM and two texts, on the CPU"
     )
     quick = parser.parse_args().quick
     if not quick and not torch.cuda.is_available():
-        sys.exit(
-            "PyTorch finds no CUDA device; pass --quick to try the script on the CPU"
+        sys.exit("PyTorch finds no CUDA device; --quick tries the script on the CPU")
+    device, texts, steps = ("cpu", 2, 2) if quick else ("cuda", 32, 30)
+    has_bf16 = quick or torch.cuda.is_bf16_supported(including_emulation=False)
+    dtype = torch.bfloat16 if has_bf16 else torch.float16
+    for name, config in list(MODELS.items())[: 1 if quick else None]:
+        seconds = step_seconds(config, device, dtype, texts, steps)
+        print(
+            f"step time: {name}, {config.num_hidden_layers} layers, {texts} x {TOKENS} tokens: "
+            f"{1e3 * seconds:.1f} ms, PyTorch {torch.__version__} in {dtype}"
         )
-    device, layers, texts, tokens, steps = (
-        ("cpu", 1, 2, 16, 3) if quick else ("cuda", 12, 32, 64, 31)
-    )
-    seconds = step_seconds(device, layers, texts, tokens, steps)
-    print(
-        f"PyTorch bf16 on {device}, {layers} layers, {texts} x {tokens} tokens: "
-        f"{1e3 * seconds:.1f} ms a step, {texts / seconds:.1f} texts a second"
-    )
 
 
 if __name__ == "__main__":
