@@ -62,6 +62,7 @@ class Twin(nn.Module):
                     truncation=True,
                     max_length=self.max_tokens,
                     padding=True,
+                    pad_to_multiple_of=16,  # PyTorch compiles a kernel for each shape.
                     return_tensors="pt",
                 )
                 logits.append(self.head(self.body(**tokens).last_hidden_state[:, 0]))
