@@ -7,6 +7,7 @@ pub mod checkpoint;
 pub mod engine;
 pub mod interrupt;
 pub mod loss;
+mod maker;
 mod matching;
 pub mod network;
 mod schedule;
@@ -114,11 +115,9 @@ impl<'a> Trainer<'a> {
                 adam.step(done + 1, |parameter| rate * self.rate_factor(parameter.name()))?;
                 bar.inc(1);
                 if told.elapsed() > TELL_EVERY && !std::io::stderr().is_terminal() {
-                    terminal::tell(format!(
-                        "step {} of {total}, {} left",
-                        done + 1,
-                        HumanDuration(bar.eta())
-                    ));
+                    // From the mean rate, since the bar's own estimate leaps after each validation.
+                    let left = bar.elapsed().mul_f64((total - done - 1) as f64 / (done + 1 - first) as f64);
+                    terminal::tell(format!("step {} of {total}, {} left", done + 1, HumanDuration(left)));
                     told = Instant::now();
                 }
                 let stopping = interrupt::requested();

@@ -12,9 +12,8 @@ use claimsift_core::backend::candle::{
 use claimsift_core::bundle::{Dense, LabelId, Norm, StoredHead};
 use claimsift_core::matching::pair::RELATIONS;
 use claimsift_core::model::{Activation, Batch, HeadStep, PYTORCH_NORM_EPSILON, Sequence};
-use rand::{Rng, SeedableRng};
-use rand_chacha::ChaCha8Rng;
 
+use super::maker::Maker;
 use crate::data::Dataset;
 use crate::pretrained::{self, Pretrained};
 use crate::recipe::{self, Recipe};
@@ -99,7 +98,7 @@ impl Network {
         let mut parameters = pretrained::parameters(&encoder);
         parameters.retain(Parameter::is_trained);
 
-        let mut maker = Maker { random: ChaCha8Rng::seed_from_u64(seed), device, made: Vec::new() };
+        let mut maker = Maker::new(seed, device);
         let mut projection = Vec::new();
         if head.projection > 0 {
             projection = vec![
@@ -331,56 +330,4 @@ pub fn values(parameter: &Parameter) -> Result<Vec<f32>> {
 
 pub fn stored_norm(norm: &Affine) -> Result<Norm> {
     Ok(Norm { gain: values(&norm.weight)?, bias: values(&norm.bias)? })
-}
-
-/// Draws a head's first weights as PyTorch's `Linear` does, from our own seeded generator.
-struct Maker<'a> {
-    random: ChaCha8Rng,
-    device: &'a Device,
-    made: Vec<Parameter>,
-}
-
-impl Maker<'_> {
-    fn linear(
-        &mut self,
-        name: &str,
-        inputs: usize,
-        outputs: usize,
-        activation: Activation,
-    ) -> Result<HeadStep<Affine, Affine>> {
-        let bound = (inputs as f32).sqrt().recip();
-        let [weight, bias] = [inputs * outputs, outputs]
-            .map(|count| (0..count).map(|_| self.random.random_range(-bound..bound)).collect());
-        Ok(HeadStep::Linear(self.affine(name, weight, &[outputs, inputs], bias)?, activation))
-    }
-
-    /// A layer on the pooled vector, with the encoder's own weights for it if it has some.
-    fn carried_over(
-        &mut self,
-        from: &Pretrained,
-        name: &str,
-        outputs: usize,
-    ) -> Result<HeadStep<Affine, Affine>> {
-        let layer = self.linear(name, from.description.config.width, outputs, Activation::None)?;
-        for parameter in self.made.iter().rev().take(2) {
-            if let Some(value) = from.tensors.get(parameter.name()) {
-                ensure!(
-                    value.shape() == parameter.value().shape(),
-                    "matcher.teachers must be those of the start"
-                );
-                parameter.set(value)?;
-            }
-        }
-        Ok(layer)
-    }
-
-    fn affine(&mut self, name: &str, weight: Vec<f32>, shape: &[usize], bias: Vec<f32>) -> Result<Affine> {
-        let weight = Parameter::trained(
-            format!("head.{name}.weight"),
-            &Tensor::from_vec(weight, shape, self.device)?,
-        )?;
-        let bias = Parameter::trained(format!("head.{name}.bias"), &Tensor::new(bias, self.device)?)?;
-        self.made.extend([weight.clone(), bias.clone()]);
-        Ok(Affine { weight, bias })
-    }
 }
