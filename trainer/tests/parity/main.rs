@@ -148,6 +148,7 @@ fn a_published_checkpoint_matches_transformers() {
     }
     // ModernBERT-base magnifies any rounding: the worst gradient moves by 0.15 when PyTorch's own products are
     // rounded in this way, and by 0.68 in bf16.
-    assert_numbers_match(&checkpoint, half(), 0.2);
+    let limit = if checkpoint.pretrained.description.config.design.pre_norm { 0.2 } else { 0.1 };
+    assert_numbers_match(&checkpoint, half(), limit);
     assert_placeholders_become_tokens(checkpoint);
 }
