@@ -23,32 +23,45 @@ pub fn check(device: &Device, quick: bool) -> Result<()> {
             "  compute capability {}.x: the fused kernels' products are in {format:?}",
             card.capability()
         );
-        all_kernels.push(("fused", Kernels::Cuda(card)));
+        all_kernels.insert(0, ("fused", Kernels::Cuda(card)));
     }
     let mut all_agree = true;
-    for (model, config) in models(quick) {
-        for &(name, kernels) in &all_kernels {
-            for precision in [Precision::F32, Precision::Half] {
-                let (part, gap) = worst_gap(config, device, Mode::inference(kernels, precision))?;
-                let agrees = gap < precision.allowed_gap();
-                let verdict = if agrees { "agrees with" } else { "DIFFERS FROM" };
-                println!(
-                    "  {model}, {name}, {precision:?}: {verdict} the CPU; {part} is furthest, by {gap:.1e}"
-                );
-                all_agree &= agrees;
-            }
-            let (config, texts, steps) = if quick { (two_layers(MINI_LM), 2, 2) } else { (config, 32, 30) };
-            let mode = Mode { dropout: DROPOUT, ..Mode::inference(kernels, Precision::Half) };
-            let seconds =
-                step_seconds(Rehearsal::new(config, &vec![TOKENS; texts], device, mode)?, device, steps)?;
-            let (layers, milliseconds) = (config.layers, 1e3 * seconds);
-            println!(
-                "step time: {model}, {layers} layers, {texts} x {TOKENS} tokens: {milliseconds:.1} ms, claimsift {name}"
-            );
+    for (name, kernels) in all_kernels {
+        for (model, config) in models(quick) {
+            // A small card may lack the memory for one of them.
+            all_agree &= check_one([model, name], config, device, kernels, quick)
+                .inspect_err(|error| println!("  {model}, {name}: FAILED: {error:#}"))
+                .unwrap_or(false);
         }
     }
-    ensure!(all_agree, "training on this card does not give the CPU's results");
+    ensure!(all_agree, "training on this card failed, or does not give the CPU's results");
     Ok(())
+}
+
+/// Prints the gaps and the time of a step, and returns whether all agrees.
+fn check_one(
+    [model, name]: [&str; 2],
+    config: EncoderConfig,
+    device: &Device,
+    kernels: Kernels,
+    quick: bool,
+) -> Result<bool> {
+    let mut all_agree = true;
+    for precision in [Precision::F32, Precision::Half] {
+        let (part, gap) = worst_gap(config, device, Mode::inference(kernels, precision))?;
+        let agrees = gap < precision.allowed_gap();
+        let verdict = if agrees { "agrees with" } else { "DIFFERS FROM" };
+        println!("  {model}, {name}, {precision:?}: {verdict} the CPU; {part} is furthest, by {gap:.1e}");
+        all_agree &= agrees;
+    }
+    let (config, texts, steps) = if quick { (two_layers(MINI_LM), 2, 2) } else { (config, 32, 30) };
+    let mode = Mode { dropout: DROPOUT, ..Mode::inference(kernels, Precision::Half) };
+    let seconds = step_seconds(Rehearsal::new(config, &vec![TOKENS; texts], device, mode)?, device, steps)?;
+    let (layers, milliseconds) = (config.layers, 1e3 * seconds);
+    println!(
+        "step time: {model}, {layers} layers, {texts} x {TOKENS} tokens: {milliseconds:.1} ms, claimsift {name}"
+    );
+    Ok(all_agree)
 }
 
 fn two_layers(config: EncoderConfig) -> EncoderConfig {

@@ -111,7 +111,7 @@ impl<'a> Trainer<'a> {
                 .skip(state.progress.history.steps.len() - epoch * per_epoch)
             {
                 let rate = settings.learning_rate * schedule.factor(done, total, &state.progress.history);
-                unread.push((rate, self.gather_gradients(chosen, done)?));
+                unread.push((rate, self.gather_gradients(chosen, done).map_err(advise_on_memory)?));
                 adam.step(done + 1, |parameter| rate * self.rate_factor(parameter.name()))?;
                 bar.inc(1);
                 if told.elapsed() > TELL_EVERY && !std::io::stderr().is_terminal() {
@@ -287,6 +287,17 @@ impl<'a> Trainer<'a> {
             seconds: started.elapsed().as_secs_f32(),
         })
     }
+}
+
+/// Neither candle nor the driver has a type for this error.
+fn advise_on_memory(error: anyhow::Error) -> anyhow::Error {
+    if !format!("{error:#}").contains("CUDA_ERROR_OUT_OF_MEMORY") {
+        return error;
+    }
+    error.context(
+        "a batch does not fit in the card's memory; go on with --resume --device cpu, or start again with a lower \
+         encoder.max_tokens, or with a lower optimiser.batch and a higher optimiser.accumulate",
+    )
 }
 
 const DIVERGED: &str = "training diverged, so try a lower optimiser.learning_rate";

@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, HashMap};
 use std::rc::Rc;
 
-use anyhow::{Result, ensure};
+use anyhow::{Context, Result, ensure};
 use candle_core::{Device, Tensor};
 use claimsift_core::backend::candle::{
     Affine, Dropout, FloatEncoder, FloatHead, Kernels, Mode, Parameter, Pass, Precision, Stage, StockHead,
@@ -150,7 +150,8 @@ impl Network {
         };
         let kernels = match device {
             Device::Cpu => Kernels::Fused,
-            _ => Kernels::checked(cuda::open(device), config, precision, terminal::warn),
+            _ => Kernels::checked(device, cuda::open(device), config, precision, terminal::warn)
+                .context("this card cannot train the model; --device cpu does without it")?,
         };
         Ok(Self {
             encoder,

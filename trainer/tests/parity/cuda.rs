@@ -135,7 +135,9 @@ fn a_step_of_twelve_layers_takes_under_400_launches() {
 /// What a run is told, if the guard chooses candle's operations.
 fn warning(card: Result<&'static dyn Card, Error>, family: &str) -> Option<String> {
     let mut warning = None;
-    let kernels = Kernels::checked(card, config_of(family), Precision::Half, |text| warning = Some(text));
+    let kernels =
+        Kernels::checked(&Device::Cpu, card, config_of(family), Precision::Half, |text| warning = Some(text))
+            .unwrap();
     assert_eq!(matches!(kernels, Kernels::Stock), warning.is_some());
     warning
 }

@@ -28,6 +28,10 @@ impl Driver {
         // SAFETY: candle and the kernels share one stream, so no event has anything to order.
         unsafe { cuda.disable_event_tracking() };
         keep_freed_memory(cuda)?;
+        // cuBLAS may otherwise add up the parts of a long sum in the 16 bits of its output.
+        let mode = blas::cublasMath_t::CUBLAS_MATH_DISALLOW_REDUCED_PRECISION_REDUCTION;
+        // SAFETY: the handle lives as long as the device.
+        unsafe { blas::cublasSetMathMode(*cuda.cublas_handle().handle(), mode) }.result().w()?;
         Ok(Self {
             device: Device::Cuda(cuda.clone()),
             cuda: cuda.clone(),

@@ -1,5 +1,7 @@
 //! The kernels have not yet run on a real card, so each run first holds them against candle's own operations.
 
+use candle_core::Device;
+
 use super::Card;
 use crate::backend::candle::{Kernels, Mode, Precision, Rehearsal};
 use crate::model::{EncoderConfig, Rotary};
@@ -10,16 +12,37 @@ const LENGTHS: [usize; 3] = [35, 1, 10];
 
 impl Kernels {
     /// The card's fused kernels if it loaded, and they agree with the stock ones on a small step of an encoder
-    /// like this one. Otherwise the stock ones, and `warn` is told why.
+    /// like this one. Otherwise the stock ones, and `warn` is told why. It fails if those do not work either.
     pub fn checked(
+        device: &Device,
         card: Result<&'static dyn Card>,
         config: EncoderConfig,
         precision: Precision,
         warn: impl FnOnce(String),
-    ) -> Self {
-        card.and_then(|card| check(card, shrink(config), precision)).unwrap_or_else(|error| {
+    ) -> Result<Self> {
+        let outcome = |kernels, precision| {
+            Rehearsal::new(shrink(config), &LENGTHS, device, Mode::inference(kernels, precision))?.outcome()
+        };
+        let expected = outcome(Self::Stock, Precision::F32)?;
+        let trial = card.map(Self::Cuda).and_then(|kernels| {
+            // Always in f32 too, where a small fault cannot pass for rounding.
+            let half = (precision == Precision::Half).then_some(precision);
+            for precision in [Precision::F32].into_iter().chain(half) {
+                let (part, gap) = outcome(kernels, precision)?.worst_gap(&expected);
+                if gap.is_nan() || gap > precision.allowed_gap() {
+                    return Err(Error::Gpu(format!(
+                        "in a trial step, {part} differed by {:.1}%",
+                        100.0 * gap
+                    )));
+                }
+            }
+            Ok(kernels)
+        });
+        trial.or_else(|error| {
+            // After an illegal address, the driver refuses all further work of this process.
+            device.synchronize().map_err(|_| Error::Gpu(format!("the card stopped working ({error})")))?;
             warn(format!("using candle's slower operations in place of claimsift's CUDA kernels: {error}"));
-            Self::Stock
+            Ok(Self::Stock)
         })
     }
 }
@@ -39,20 +62,4 @@ fn shrink(mut config: EncoderConfig) -> EncoderConfig {
     config.design.rotary =
         config.design.rotary.map(|rotary| Rotary { local_reach: 4, local_layers: 0b10, ..rotary });
     EncoderConfig { layers: 2, vocabulary: 20, positions: LENGTHS[0], ..config }
-}
-
-fn check(card: &'static dyn Card, config: EncoderConfig, precision: Precision) -> Result<Kernels> {
-    let outcome = |kernels, precision| {
-        Rehearsal::new(config, &LENGTHS, card.device(), Mode::inference(kernels, precision))?.outcome()
-    };
-    let expected = outcome(Kernels::Stock, Precision::F32)?;
-    // Always in f32 too, where a small fault cannot pass for rounding.
-    for precision in [Precision::F32].into_iter().chain((precision == Precision::Half).then_some(precision)) {
-        let found = outcome(Kernels::Cuda(card), precision)?;
-        let (part, gap) = found.worst_gap(&expected);
-        if gap.is_nan() || gap > precision.allowed_gap() {
-            return Err(Error::Gpu(format!("in a trial step, {part} differed by {:.1}%", 100.0 * gap)));
-        }
-    }
-    Ok(Kernels::Cuda(card))
 }
