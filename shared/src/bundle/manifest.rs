@@ -99,7 +99,9 @@ pub fn find_label(labels: &[Label], name: &str) -> crate::Result<LabelId> {
     let alike = || names().position(|known| label_key(known) == folded);
     let displayed =
         || labels.iter().position(|label| !folded.is_empty() && label_key(&label.display) == folded);
-    exact.or_else(alike).or_else(displayed).ok_or_else(|| {
+    // A data set's 1 is the LABEL_1 of an imported model whose labels were never named.
+    let numbered = || names().position(|known| known.strip_prefix("LABEL_") == Some(&folded));
+    exact.or_else(alike).or_else(displayed).or_else(numbered).ok_or_else(|| {
         let known = names().map(|known| format!("{known:?}")).collect::<Vec<_>>().join(", ");
         crate::Error::Input(format!("the model has no label {name:?}; its labels are {known}"))
     })

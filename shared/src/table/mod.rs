@@ -32,7 +32,7 @@ mod xlsx;
 
 pub use binary::{is_gzip, is_parquet, is_spreadsheet, is_zstd};
 pub use claims::{ClaimOptions, ClaimsRead, read_claim_rows, read_claims};
-pub use columns::{Columns, Role, find_column};
+pub use columns::{ABSENT, Columns, Role, find_column};
 pub use corrections::{MARK_COLUMNS, read_corrections};
 pub use error::{Remedy, TableError};
 pub use json::cell as json_cell;

@@ -45,6 +45,23 @@ fn a_list_of_words_for_another_kind_of_tokeniser_is_refused() {
 }
 
 #[test]
+fn the_special_tokens_are_those_of_the_post_processor() {
+    let scratch = classifier("bert");
+    let template = |processor| {
+        change_json(&scratch, "tokenizer.json", &json!({"post_processor": processor}));
+        Pretrained::load(&folder(&scratch), Pooling::Mean, 64).map(|model| model.description.template)
+    };
+    let swapped = json!({"type": "RobertaProcessing", "cls": ["[SEP]", 3], "sep": ["[CLS]", 2]});
+    let found = template(swapped).unwrap();
+    assert_eq!((found.start, found.end, found.doubled_separator, found.second_segment), (3, 2, true, false));
+
+    let text = |name| json!({"Sequence": {"id": name, "type_id": 0}});
+    let bare = json!({"type": "TemplateProcessing", "single": [text("A")], "pair": [text("A"), text("B")],
+                      "special_tokens": {}});
+    assert!(format!("{:#}", template(bare).unwrap_err()).contains("one special token on each side"));
+}
+
+#[test]
 fn the_regex_for_runs_of_spaces_replaces_each_run_and_nothing_else() {
     let (plain, scratch) = (load(&classifier("xlm-roberta")).unwrap(), classifier("xlm-roberta"));
     let step = json!({"type": "Replace", "pattern": {"Regex": " {2,}"}, "content": "x"});

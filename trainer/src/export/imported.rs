@@ -2,7 +2,7 @@
 //!
 //! Nothing that could change a label is fitted: no n-gram term, calibration, cut on the label or subject test.
 
-use anyhow::Result;
+use anyhow::{Context, Result};
 use candle_core::Device;
 use claimsift_core::backend::cpu::CpuEngine;
 use claimsift_core::bundle::{About, Bundle, LabelId, SeenTexts, Thresholds};
@@ -26,8 +26,6 @@ use crate::tuning::{CleanedTexts, Tuning};
 /// of one narrow kind.
 const CHECKED_TEXTS: usize = 600;
 const MAX_OWN_CHECKED: usize = 400;
-/// For each measure of [`Drift`].
-const MAX_CHANGED: f64 = 0.005;
 /// Familiarity and the tested languages need this many texts that are long enough to be flagged.
 pub const MIN_TEXTS: usize = 50;
 /// Thresholds need this many of those that are benign, and as many that are not.
@@ -57,7 +55,14 @@ pub struct Imported {
     pub tested_languages: Vec<String>,
 }
 
-pub fn import(model: &FineTuned, about: About, benign: LabelId, own: &OwnTexts) -> Result<Imported> {
+/// `max_changed` limits each measure of [`Drift`].
+pub fn import(
+    model: &FineTuned,
+    about: About,
+    benign: LabelId,
+    own: &OwnTexts,
+    max_changed: f64,
+) -> Result<Imported> {
     let (mut plan, trained) = (plan(model, about, benign, own)?, &model.encoder);
     let built_in = OrdinaryPosts::for_run(&plan.data).languages.concat();
     let mut checked = exactly_spread(&own.examples, MAX_OWN_CHECKED);
@@ -82,7 +87,8 @@ pub fn import(model: &FineTuned, about: About, benign: LabelId, own: &OwnTexts) 
         changed = drift.labels;
         Ok(drift.labels.max(drift.probability))
     };
-    let (wide, _) = widen(MAX_CHANGED, || quantiser.damages(), harm)?;
+    let (wide, _) =
+        widen(max_changed, || quantiser.damages(), harm).context("no bundle is within --max-changed")?;
     let encoder = quantiser.stored(&wide)?;
 
     let is_long = |text: &&Example| embedder.clean(text.post()).text.substance == Substance::Enough;

@@ -5,6 +5,7 @@ use std::fmt;
 
 use anyhow::{Result, bail, ensure};
 use claimsift_core::bundle::label_key;
+use claimsift_core::table::ABSENT;
 use serde::{Deserialize, Serialize};
 
 use super::{Row, Table};
@@ -19,10 +20,10 @@ pub struct Group {
 }
 
 impl Group {
-    /// None without a column, or for an empty cell.
+    /// None without a column, or for a cell that is empty or says so.
     pub fn of(row: &Row, column: Option<usize>) -> Option<Self> {
         let cell = row.cells.get(column?)?.trim();
-        (!cell.is_empty()).then(|| cell.to_owned().into())
+        (!cell.is_empty() && !ABSENT.contains(&cell)).then(|| cell.to_owned().into())
     }
 
     /// The same for all its spellings.
@@ -97,6 +98,20 @@ pub fn find_group_column(name: &str, tables: &[(String, &Table)]) -> Result<Stri
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn what_r_and_python_write_for_a_missing_value_is_no_group() {
+        let row = |cell: &str| Row {
+            id: "1".into(),
+            text: "a".into(),
+            context: None,
+            label: None,
+            line: 2,
+            cells: vec![cell.into()],
+        };
+        let group = |cell| Group::of(&row(cell), Some(0));
+        assert_eq!([" ", "NA", "nan", "Nan"].map(|cell| group(cell).is_some()), [false, false, false, true]);
+    }
 
     #[test]
     fn spellings_of_one_id_are_one_group() {

@@ -33,6 +33,11 @@ impl FineTuned {
         let labels = Labels::parse(&config)?;
 
         let (mut tokeniser, settings) = (tokeniser::read(&source)?, TokeniserSettings::read(&source)?);
+        ensure!(
+            settings.0["truncation_side"] != "left",
+            "it reads the end of a long text, and a bundle would read the start; if that will do, remove \
+             truncation_side from its tokenizer_config.json"
+        );
         settings.apply(&mut tokeniser);
         settings.match_typed_specials(&mut tokeniser, published.encoder.vocabulary);
         published.encoder.positions = published.encoder.positions.min(settings.max_tokens());

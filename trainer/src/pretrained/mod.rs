@@ -48,9 +48,10 @@ impl Description {
             "it reads fewer than {} tokens",
             Template::MIN_TOKENS
         );
-        let tokeniser = tokeniser::canonical(tokeniser)?.to_string();
+        let canonical = tokeniser::canonical(tokeniser)?;
+        let tokeniser = canonical.to_string();
         let parsed = tokeniser::parse(&tokeniser)?;
-        let template = tokeniser::template(&parsed, &config)?;
+        let template = tokeniser::template(&canonical["post_processor"], &parsed, &config)?;
         tokeniser::check_token_ids(&parsed, &template, config.vocabulary)?;
         Ok(Self { config, template, tokeniser, model_type })
     }

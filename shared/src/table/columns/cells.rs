@@ -5,7 +5,7 @@ use super::{Role, find_column};
 use crate::table::Options;
 
 /// What R, Python and databases write where a post has nothing at a path.
-const ABSENT: [&str; 6] = ["NA", "NaN", "nan", "None", "NULL", "null"];
+pub const ABSENT: [&str; 6] = ["NA", "NaN", "nan", "None", "NULL", "null"];
 
 pub(super) struct Cells<'a> {
     pub header: &'a [String],

@@ -8,6 +8,7 @@ mod shape;
 
 use std::borrow::Cow;
 
+pub use cells::ABSENT;
 pub use names::find_column;
 pub(super) use names::{fold, list, same_name};
 pub(super) use platforms::X;

@@ -30,10 +30,21 @@ pub fn choose(model: &FineTuned, named: Option<&str>) -> Result<LabelId> {
 
 fn guess(labels: &[String]) -> LabelId {
     let names = Vec::from_iter(labels.iter().map(|label| label.to_lowercase()));
-    let denies = |name: &String| {
-        let first_word = name.split(|c: char| !c.is_alphabetic()).next();
-        matches!(first_word, Some("no" | "non" | "not"))
+    // `not_toxic` is benign, and `not_safe` is not.
+    let denies_harm = |name: &String| {
+        let (first, rest) = name.split_once(|c: char| !c.is_alphabetic()).unwrap_or((name, ""));
+        matches!(first, "no" | "non" | "not") && !LIKELY.contains(&rest)
     };
     let likely = || LIKELY.iter().find_map(|likely| names.iter().position(|name| name == likely));
-    names.iter().position(denies).or_else(likely).unwrap_or(0)
+    names.iter().position(denies_harm).or_else(likely).unwrap_or(0)
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn a_denial_is_benign_only_if_what_it_denies_is_not() {
+        for labels in [["toxic", "non-toxic"], ["not_safe", "safe"], ["Not True", "True"], ["yes", "no"]] {
+            assert_eq!(super::guess(&labels.map(String::from)), 1, "{labels:?}");
+        }
+    }
 }

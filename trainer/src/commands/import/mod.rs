@@ -37,6 +37,9 @@ pub struct Args {
     /// they also set the thresholds
     #[arg(long, value_name = "FILE")]
     texts: Option<PathBuf>,
+    /// The share of labels that quantising may change, and of probability that it may move
+    #[arg(long, value_name = "SHARE", default_value_t = 0.005)]
+    max_changed: f64,
     #[command(flatten)]
     table: TableArgs,
 }
@@ -44,6 +47,12 @@ pub struct Args {
 pub fn run(args: Args) -> Result<()> {
     if args.output == Path::new("-") {
         return Err(Usage::error("give --output a file's name, such as mine.claimsift"));
+    }
+    if !(0.0..=1.0).contains(&args.max_changed) {
+        return Err(Usage::error("--max-changed must be from 0 to 1"));
+    }
+    if args.table.context_column.is_some() && args.texts.is_none() {
+        return Err(Usage::error("--context-column names a column of --texts; give a file with some pairs"));
     }
     let folder = Path::new(&args.model);
     let model_files = folder.read_dir().into_iter().flatten().flatten().map(|entry| entry.path());
@@ -64,7 +73,7 @@ pub fn run(args: Args) -> Result<()> {
     let name = if folder.is_dir() { public_name(folder) } else { args.model.clone() };
     let description = "Imported from Hugging Face transformers.".to_owned();
     let about = About { name: name.clone(), description, base_model: name, ..About::default() };
-    let imported = import(&model, about, benign, &own).with_context(failed)?;
+    let imported = import(&model, about, benign, &own, args.max_changed).with_context(failed)?;
     Classifier::from_bytes(&imported.bytes).with_context(failed)?;
     output.append(&imported.bytes)?;
     output.finish()?;

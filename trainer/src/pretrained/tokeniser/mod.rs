@@ -3,16 +3,17 @@
 mod for_python;
 mod settings;
 mod spaces;
+mod template;
 mod word_lists;
 
 use anyhow::{Context, Result, anyhow, bail};
-use claimsift_core::model::EncoderConfig;
 use claimsift_core::text::Template;
 use serde_json::Value;
 
 use crate::hub::Source;
 pub use for_python::for_python;
 pub use settings::TokeniserSettings;
+pub use template::template;
 
 /// A checkpoint's `tokenizer.json`, or the one that transformers would make of its lists of words.
 pub fn read(source: &Source) -> Result<Value> {
@@ -58,18 +59,4 @@ pub fn check_token_ids(
         );
     }
     Ok(())
-}
-
-pub fn template(tokeniser: &tokenizers::Tokenizer, config: &EncoderConfig) -> Result<Template> {
-    let pair = |start, end| tokeniser.token_to_id(start).zip(tokeniser.token_to_id(end));
-    let bert = pair("[CLS]", "[SEP]");
-    let (start, end) =
-        bert.or_else(|| pair("<s>", "</s>")).context("its tokeniser has neither [CLS] nor <s>")?;
-    Ok(Template {
-        start,
-        end,
-        doubled_separator: bert.is_none(),
-        second_segment: bert.is_some() && config.segments > 1,
-        max_tokens: config.positions,
-    })
 }
