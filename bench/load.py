@@ -38,6 +38,7 @@ class Server:
 def serving(program: str) -> Iterator[Server]:
     # A request on a connection that is just being closed as idle would count as lost.
     command = [program, "serve", "--port", "0", "--client-timeout", "600"]
+    command.append("--no-shortcut")
     environment = ENVIRONMENT.copy()
     environment.pop("CLAIMSIFT_TOKEN", None)
     with subprocess.Popen(command, env=environment, stderr=subprocess.PIPE) as process:

@@ -19,7 +19,7 @@ def label(rows: list[Row], claims: Path | str, *options: str) -> list[Row]:
     """Each row, with its result under `result`."""
     command = [args.program, "label", "-m", args.model, "-i", "-", "-f", "jsonl"]
     posts = "".join(json.dumps({"text": row["text"]}) + "\n" for row in rows)
-    command += ["--claims", str(claims), *options]
+    command += ["--no-shortcut", "--claims", str(claims), *options]
     lines = subprocess.check_output(command, input=posts.encode()).splitlines()
     return [
         row | {"result": json.loads(line)}

@@ -21,7 +21,7 @@ OVERLOAD_POSTS = 10
 
 
 def run_label(program: str, rows: list[bytes]) -> tuple[float, list[bytes]]:
-    command = [program, "label", "--input", "-", "--format", "jsonl"]
+    command = [program, "label", "--no-shortcut", "-i", "-", "-f", "jsonl"]
     start = time.perf_counter()
     output = subprocess.check_output(command, input=b"\n".join(rows), env=ENVIRONMENT)
     return time.perf_counter() - start, output.splitlines()
