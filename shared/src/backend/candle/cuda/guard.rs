@@ -28,7 +28,8 @@ impl Kernels {
             // Always in f32 too, where a small fault cannot pass for rounding.
             let half = (precision == Precision::Half).then_some(precision);
             for precision in [Precision::F32].into_iter().chain(half) {
-                let (part, gap) = outcome(kernels, precision)?.worst_gap(&expected);
+                let found = outcome(kernels, precision)?;
+                let (part, gap) = found.worst_gap(&expected);
                 if gap.is_nan() || gap > precision.allowed_gap() {
                     return Err(Error::Gpu(format!(
                         "in a trial step, {part} differed by {:.1}%",
