@@ -28,7 +28,8 @@ pub fn benign_label(labels: &[String], named: Option<&str>) -> Result<LabelId> {
         ([only], _) => Ok(*only),
         (_, Some(name)) => Err(Usage::error(format!("--benign {name:?} is not among the labels {labels:?}"))),
         (_, None) => Err(Usage::error(format!(
-            "which of the labels {labels:?} needs no action? Name it with --benign"
+            "which of the labels {labels:?} needs no action? Name it with --benign, and merge any stray spelling \
+             with --label-map"
         ))),
     }
 }

@@ -3,7 +3,7 @@
 use std::collections::{HashMap, HashSet};
 use std::path::Path;
 
-use anyhow::Result;
+use anyhow::{Result, ensure};
 use candle_core::Device;
 
 use super::corpus::{Corpus, CorpusRow};
@@ -31,6 +31,7 @@ impl Corpus {
         // Another order than the split's, or a cap would keep the held-out texts first.
         let shuffle = |rows: &mut Vec<KeyedRow>| rows.sort_by_cached_key(|row| random_rank(row.key, !seed));
         let rows = usable(&self.rows, recipe, "training");
+        ensure!(!rows.is_empty(), "no training row has enough text; is --text-column right?");
         let (count, mut rows) = (rows.len(), without_overruled(rows));
         warn_left_out(
             count - rows.len(),

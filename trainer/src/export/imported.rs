@@ -87,8 +87,8 @@ pub fn import(
         changed = drift.labels;
         Ok(drift.labels.max(drift.probability))
     };
-    let (wide, _) =
-        widen(max_changed, || quantiser.damages(), harm).context("no bundle is within --max-changed")?;
+    let (wide, _) = widen(max_changed, || quantiser.damages(), harm)
+        .context("quantising changes too much; a higher --max-changed allows that")?;
     let encoder = quantiser.stored(&wide)?;
 
     let is_long = |text: &&Example| embedder.clean(text.post()).text.substance == Substance::Enough;
