@@ -28,6 +28,10 @@ def f1(results: Results, rows: list[Row]) -> float:
     return 2 * sum(a and b for a, b in zip(found, right)) / (sum(found) + sum(right))
 
 
+def matched(results: Results) -> str:
+    return f"{sum(bool(result.get('matches')) for result in results) / len(results):.3f}"
+
+
 def compare(path: Path, claims: str) -> None:
     rows, options = read(str(path)), ["--claims", claims]
     fast, exact = label(path, *options), label(path, *options, "--no-shortcut")
@@ -38,6 +42,7 @@ def compare(path: Path, claims: str) -> None:
         f"{len(errors) / len(rows):.0%}",
         f"{statistics.median(errors or [0]):.3f}",
         *(len(differing(fast, exact, f)) for f in ("decision", "label", "matches")),
+        f"{matched(fast)}, {matched(exact)}",
         f"{f1(fast, rows):.3f}, {f1(exact, rows):.3f}" if "label" in rows[0] else "",
     ]
     if claims == "none":
@@ -68,7 +73,8 @@ LISTS = {
 }
 print(
     "| posts | claims | estimated | median error | decisions changed | labels | matches "
-    f"| F1 on, off | decisions changed at {LOW_THRESHOLDS} |\n{'|---' * 9}|"
+    "| given a claim on, off | F1 on, off "
+    f"| decisions changed at {LOW_THRESHOLDS} |\n{'|---' * 10}|"
 )
 for path, lists in LISTS.items():
     for claims in lists:

@@ -136,15 +136,15 @@ impl Model {
         Ok(to_json(&verdicts.collect::<claimsift_core::Result<Vec<_>>>()?))
     }
 
-    /// The readings after [`check`](Self::check), if some took the shortcut and the present rules need more of them.
-    pub fn catch_up(&self, packed: &[u8], candidates: usize) -> Result<Option<Vec<u8>>> {
+    /// Whether some readings took the shortcut, and the present rules need them to be [checked](Self::check).
+    pub fn needs_encoder(&self, packed: &[u8], candidates: usize) -> Result<bool> {
         let rules = self.rules_with(candidates);
         for reading in readings::unpack(packed, self.classifier.manifest())? {
             if self.classifier.needs_encoder(&reading, &rules)? {
-                return self.check(packed, candidates).map(Some);
+                return Ok(true);
             }
         }
-        Ok(None)
+        Ok(false)
     }
 
     /// The encoder's own scores, under no rules.

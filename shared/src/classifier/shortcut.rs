@@ -21,18 +21,21 @@ impl Classifier {
         let Some(estimate) = self.standing_estimate(reading, rules) else {
             return self.judge_in_full(reading, rules);
         };
-        let estimated = Judge { model: &self.manifest, rules }.judge_window(reading, &estimate.window);
-        let is_near = self.needs_claims(reading, rules)?;
-        if !is_near && !rules.corrections.may_bear(reading) {
-            return Ok(estimated);
+        let mut verdict = Judge { model: &self.manifest, rules }.judge_window(reading, &estimate.window);
+        let is_near = rules.claims.as_ref().map_or(Ok(false), |list| self.is_near(reading, list))?;
+        if is_near || rules.corrections.may_bear(reading) {
+            let claims = rules.claims.clone().filter(|_| is_near);
+            let full = self.judge_in_full(reading, &Rules { claims, ..rules.clone() })?;
+            // Claims and corrections that turn out to be beside the point leave a score as it is without them.
+            let matters = full.correction.is_some()
+                || !full.matches.is_empty()
+                || (is_near && full.decision != Decision::Pass);
+            verdict = if matters { full } else { Verdict { candidates: full.candidates, ..verdict } };
         }
-        let claims = rules.claims.clone().filter(|_| is_near);
-        let full = self.judge_in_full(reading, &Rules { claims, ..rules.clone() })?;
-        // Claims and corrections that turn out to be beside the point leave a score as it is without them.
-        let matters = full.correction.is_some()
-            || !full.matches.is_empty()
-            || (is_near && full.decision != Decision::Pass);
-        Ok(if matters { full } else { Verdict { candidates: full.candidates, ..estimated } })
+        if !is_near && self.needs_claims(reading, rules)? {
+            verdict.candidates = self.judge_in_full(reading, rules)?.candidates;
+        }
+        Ok(verdict)
     }
 
     fn judge_in_full(&self, reading: &Reading, rules: &Rules) -> Result<Verdict> {

@@ -23,9 +23,9 @@ const RUMOUR: &str = "The dam at Lake Orna has burst and the valley of Kesh is f
 const ORNA: &str = "The dam at Lake Orna has burst";
 const CHIPS: &str = "Bill Gates planned the pandemic so that he could sell vaccines with microchips in them";
 
+static TWEETS_FILE: &[u8] = include_bytes!("../../../www/models/tweets.claimsift");
 /// How rare a word is matters to corrections, and the tiny model has seen too few to know. Nor has it a matcher.
-static TWEETS: LazyLock<Classifier> =
-    LazyLock::new(|| Classifier::from_bytes(include_bytes!("../../../www/models/tweets.claimsift")).unwrap());
+static TWEETS: LazyLock<Classifier> = LazyLock::new(|| Classifier::from_bytes(TWEETS_FILE).unwrap());
 
 fn tiny() -> Classifier {
     Classifier::from_bytes(TINY).unwrap()

@@ -103,6 +103,16 @@ fn tweets_skips_a_post_only_until_a_claim_is_near_it() {
 }
 
 #[test]
+fn candidates_change_no_verdict_where_the_shortcut_misses_a_claim() {
+    let mut bundle = Bundle::parse(TWEETS_FILE).unwrap();
+    bundle.shortcut.as_mut().unwrap().claims.as_mut().unwrap().near_from = f32::MAX;
+    let (blind, rules) = (Classifier::new(bundle).unwrap(), checked(&Rules::default(), BIRTHDAY));
+    let with_candidates = judge_by(&blind, &Rules { candidates: 1, ..rules.clone() }, BIRTHDAY);
+    assert_eq!(with_candidates.candidates.len(), 1);
+    assert_eq!(Verdict { candidates: Vec::new(), ..with_candidates }, judge_by(&blind, &rules, BIRTHDAY));
+}
+
+#[test]
 fn retweets_are_encoded_once() {
     let (retweet, model) = (format!("RT @someone: {CLAIM}"), tiny());
     let texts = [CLAIM, WALK, &retweet, CLAIM];

@@ -48,7 +48,8 @@ export interface Operations {
   label(posts: Texts, explain: boolean, candidates: number): Promise<Omit<Batch, "start">>;
   /** Keeps in readings what the claims say of them, which makes judging them quick. */
   check(readings: Uint8Array, candidates: number): Uint8Array;
-  judge(readings: Uint8Array[], candidates: number): Judged[];
+  /** Unless it `mayEncode`, it gives nothing for a batch that needs the encoder. */
+  judge(readings: Uint8Array[], candidates: number, mayEncode: boolean): (Judged | undefined)[];
   tokenIds(text: string, context: string): number[][];
   textKeys(texts: string[]): string[];
   /** Drops the claims and the corrections. */

@@ -1,12 +1,13 @@
 /** Judges batches again from their readings. */
 import { checkReadings } from "./claims/claim-set";
 import { abortable } from "./errors";
-import type { Link } from "./link";
 import type { Pool } from "./pool";
 import type { Settings } from "./settings";
 import { type Batch, ClaimsiftError } from "./types";
 
 const BATCHES_PER_REJUDGING = 64;
+/** For readings of which some took the shortcut, the same after the encoder's work, which thus outlives an abort. */
+const encoded = new WeakMap<Uint8Array, Uint8Array>();
 
 export async function rejudge(
   pool: Pool,
@@ -16,19 +17,29 @@ export async function rejudge(
 ): Promise<Batch[]> {
   const given = batches.map((batch) => batch.readings);
   const checked = await abortable(checkReadings(pool, given, settings, signal), signal);
+  const latest = checked.map((readings) => encoded.get(readings) ?? readings);
+  // Encoding is slow, so each batch that needs it is a task of its own, which any worker may take.
+  const judge = (from: number, count: number, bulk: boolean) =>
+    pool.run({
+      bulk,
+      onCpu: true,
+      signal,
+      settings: () => settings,
+      run: (link) => link.call("judge", latest.slice(from, from + count), settings.candidates ?? 0, bulk),
+    });
   const parts = [];
   for (let from = 0; from < batches.length; from += BATCHES_PER_REJUDGING) {
-    const readings = checked.slice(from, from + BATCHES_PER_REJUDGING);
-    const run = (link: Link) => link.call("judge", readings, settings.candidates ?? 0);
-    parts.push(pool.run({ signal, settings: () => settings, run }));
+    parts.push(judge(from, BATCHES_PER_REJUDGING, false));
   }
   const judged = (await abortable(Promise.all(parts), signal)).flat();
-  return batches.map((batch, index) => {
-    const { results, changed } = judged[index]!;
+  const renew = async (batch: Batch, index: number): Promise<Batch> => {
+    const { results, changed: readings = latest[index]! } = judged[index] ?? (await judge(index, 1, true))[0]!;
+    encoded.set(checked[index]!, readings);
     if (results.length !== batch.results.length) {
       throw new ClaimsiftError("input", "a batch's results no longer match its readings; pass it as it came");
     }
     results.forEach((result, row) => (result.id = batch.results[row]!.id));
-    return { ...batch, results, readings: changed ?? checked[index]! };
-  });
+    return { ...batch, results, readings };
+  };
+  return abortable(Promise.all(batches.map(renew)), signal);
 }

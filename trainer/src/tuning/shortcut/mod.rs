@@ -129,7 +129,9 @@ fn near_from(
             of_matched.len()
         )),
         None if texts.checked.is_empty() => {}
-        None => tell("too few posts match a claim to show which may skip the claims, so none will"),
+        None => tell(
+            "too few ordinary-looking posts match a claim to show which may skip the claims, so none will",
+        ),
     }
     Ok(cut)
 }

@@ -91,9 +91,11 @@ export class Session implements Operations {
     return this.#model.check(readings, candidates);
   }
 
-  judge(readings: Uint8Array[], candidates: number): Judged[] {
+  judge(readings: Uint8Array[], candidates: number, mayEncode: boolean): (Judged | undefined)[] {
     return readings.map((packed) => {
-      const changed = this.#model.catch_up(packed, candidates);
+      const needsEncoder = this.#model.needs_encoder(packed, candidates);
+      if (needsEncoder && !mayEncode) return undefined;
+      const changed = needsEncoder ? this.check(packed, candidates) : undefined;
       return { results: this.#judge(changed ?? packed, candidates), changed };
     });
   }
