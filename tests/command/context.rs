@@ -49,7 +49,7 @@ fn label_finds_the_context_or_refuses() {
 }
 
 #[test]
-fn eval_finds_the_context_or_refuses() {
+fn eval_and_shortcut_find_the_context_or_refuse() {
     let scratch = trained_with_context();
     let eval = |more: &[&str]| scratch.run(&[&["eval", "-m", MODEL, "--json"], more].concat());
     let accuracy = |more: &[&str]| -> Value { eval(more).json()[0]["accuracy"].clone() };
@@ -60,6 +60,11 @@ fn eval_finds_the_context_or_refuses() {
         accuracy(&["-i", "titled.csv", "-i", "bare.csv", "--context-column", "title", "--no-context"]),
         0.75
     );
+
+    let fit =
+        |file| scratch.run(&["shortcut", "-m", MODEL, "-i", file, "--validation", "usual.csv", "-o", "fast"]);
+    fit("bare.csv").failed(1, &[&["bare.csv"], &REMEDIES[..]].concat());
+    fit("usual.csv").failed(1, &["250 validation texts"]);
 }
 
 #[test]

@@ -9,7 +9,7 @@ use claimsift_core::bundle::Bundle;
 
 use crate::claim_lists::{ListName, Lists};
 use crate::data::{Example, read_unlabelled};
-use crate::files::{TableArgs, refuse_to_replace, refuse_to_share_standard_input, write_whole};
+use crate::files::{ContextArgs, TableArgs, refuse_to_replace, refuse_to_share_standard_input, write_whole};
 use crate::models;
 use crate::terminal::tell;
 use crate::tuning::{ShortcutTexts, fit_shortcut};
@@ -42,6 +42,8 @@ pub struct Args {
     output: PathBuf,
     #[command(flatten)]
     table: TableArgs,
+    #[command(flatten)]
+    missing_context: ContextArgs,
 }
 
 pub fn run(args: Args) -> Result<()> {
@@ -56,8 +58,9 @@ pub fn run(args: Args) -> Result<()> {
     let bytes = models::bytes(&args.model)?;
     let bundle = Bundle::parse(&bytes).with_context(|| args.model.clone())?;
     let model = Classifier::new(bundle.clone())?;
+    let table = args.missing_context.table_args(&args.table, bundle.manifest.reads_context)?;
     let read = |paths: &[PathBuf]| -> Result<Vec<Example>> {
-        let files = paths.iter().map(|path| read_unlabelled(path, &args.table, bundle.manifest.benign));
+        let files = paths.iter().map(|path| read_unlabelled(path, &table, bundle.manifest.benign));
         Ok(files.collect::<Result<Vec<_>>>()?.concat())
     };
     let (input, given) = (read(&args.input)?, read(&args.validation)?);
