@@ -65,9 +65,9 @@ pub fn import(
 ) -> Result<Imported> {
     let (mut plan, trained) = (plan(model, about, benign, own)?, &model.encoder);
     let built_in = OrdinaryPosts::for_run(&plan.data).languages.concat();
-    let mut checked = exactly_spread(&own.examples, MAX_OWN_CHECKED);
+    let mut checked = evenly_spread(&own.examples, MAX_OWN_CHECKED);
     let own_checked = checked.len();
-    checked.extend(exactly_spread(&built_in, CHECKED_TEXTS - own_checked));
+    checked.extend(evenly_spread(&built_in, CHECKED_TEXTS - own_checked));
     // Corrections and highlights need to know which words are rare.
     plan.data.train.extend(built_in);
 
@@ -92,8 +92,7 @@ pub fn import(
     let encoder = quantiser.stored(&wide)?;
 
     let is_long = |text: &&Example| embedder.clean(text.post()).text.substance == Substance::Enough;
-    let long =
-        exactly_spread(&Vec::from_iter(own.examples.iter().filter(is_long).cloned()), SUMMARISED_TEXTS);
+    let long = evenly_spread(&Vec::from_iter(own.examples.iter().filter(is_long).cloned()), SUMMARISED_TEXTS);
     let has_enough = long.len() >= MIN_TEXTS;
     // Corrections need the texts' mean vector even where nothing is held out to set a limit.
     let summarised = CleanedTexts::new(&embedder, if has_enough { &long } else { &guides });
@@ -148,17 +147,11 @@ fn plan(model: &FineTuned, about: About, benign: LabelId, own: &OwnTexts) -> Res
         labels: model.labels.clone(),
         benign,
         extra_classes: 0,
-        train: exactly_spread(&own.examples, SUMMARISED_TEXTS),
+        train: evenly_spread(&own.examples, SUMMARISED_TEXTS),
         validation: Vec::new(),
         added: 0,
         matching: None,
         split: None,
     };
     Ok(Plan { recipe, seed: 0, corpus_digest: String::new(), data })
-}
-
-/// `count` of them, or all if there are fewer.
-fn exactly_spread(examples: &[Example], count: usize) -> Vec<Example> {
-    let count = count.min(examples.len());
-    (0..count).map(|at| examples[at * examples.len() / count].clone()).collect()
 }

@@ -136,8 +136,10 @@ pub fn export(plan: &Plan, pretrained: &Pretrained, weights: &Tensors, device: &
     })
 }
 
-fn evenly_spread(examples: &[Example], most: usize) -> Vec<Example> {
-    examples.iter().step_by(examples.len().div_ceil(most)).cloned().collect()
+/// `count` of them, or all if there are fewer.
+fn evenly_spread(examples: &[Example], count: usize) -> Vec<Example> {
+    let count = count.min(examples.len());
+    (0..count).map(|at| examples[at * examples.len() / count].clone()).collect()
 }
 
 /// Benign and suspect texts each have their own tail, since the suspect ones are often far more varied.

@@ -62,7 +62,11 @@ impl Axis {
         let (low, high) = values.fold((0.0, 0.0), |(low, high), value| (value.min(low), value.max(high)));
         match self {
             Self::Share(_) => 0.0..1.0,
-            Self::Count(_) => 1.0..high.max(2.0),
+            Self::Count(_) => {
+                // Keeps a guide at either end apart from the frame.
+                let room = (high.max(2.0) - 1.0) * 0.03;
+                1.0 - room..high.max(2.0) + room
+            }
             Self::Amount(_) if high > low => low..high + (high - low) * 0.05,
             Self::Amount(_) => 0.0..1.0,
         }

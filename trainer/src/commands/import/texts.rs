@@ -1,7 +1,7 @@
 //! The rows of `--texts`, whose labels count only if all are the model's.
 
 use anyhow::{Result, ensure};
-use claimsift_core::bundle::{LabelId, label_key};
+use claimsift_core::bundle::{Label, LabelId, find_label};
 
 use crate::data::Example;
 use crate::export::OwnTexts;
@@ -11,14 +11,10 @@ use crate::terminal;
 pub fn own_texts(rows: &[Row], labels: &[String], benign: LabelId) -> Result<OwnTexts> {
     let rows = Vec::from_iter(rows.iter().filter(|row| !row.text.trim().is_empty()));
     ensure!(!rows.is_empty(), "the file of --texts has no texts");
-    let label_of = |row: &Row| {
-        // A data set's 1 is the LABEL_1 of a model whose labels were never named.
-        let key = label_key(row.label.as_deref()?);
-        labels
-            .iter()
-            .map(|label| label_key(label))
-            .position(|own| own == key || own == format!("label_{key}"))
-    };
+    let plain =
+        |name: &String| Label { name: name.clone(), display: String::new(), description: String::new() };
+    let labels = Vec::from_iter(labels.iter().map(plain));
+    let label_of = |row: &Row| find_label(&labels, row.label.as_deref()?).ok();
     let odd = rows.iter().find(|row| label_of(row).is_none());
     match odd.map(|row| (row.line, &row.label)) {
         Some((line, Some(label))) => terminal::warn(format!(

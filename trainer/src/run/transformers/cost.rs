@@ -40,7 +40,8 @@ impl Cost {
         let Plan { recipe, data, .. } = plan;
         let (count, harmless) = (data.validation.len(), OrdinaryPosts::for_run(data).held_out);
         let texts = [&data.validation[..], &harmless].concat();
-        let verdicts = bundle.label(&Vec::from_iter(texts.iter().map(Example::post)), &Rules::default())?;
+        let posts = Vec::from_iter(texts.iter().map(Example::post));
+        let verdicts = bundle.label(&posts, &Rules::default().without_shortcut())?;
         let of_bundle = verdicts.iter().map(|verdict| bundle.manifest().label_id(&verdict.label));
         let of_bundle = of_bundle.collect::<Result<Vec<_>, _>>()?;
 
