@@ -25,5 +25,7 @@ export function writeChanges(labels: string, changes: Changes): Promise<void> {
       if (entry) store.put({ ...entry, labels });
       else store.delete([labels, text]);
     }
+    // Otherwise the browser waits for this page to hear each answer, and drops the changes if it closes first.
+    store.transaction.commit();
   });
 }
