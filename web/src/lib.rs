@@ -5,7 +5,7 @@
 mod claims;
 mod gpu;
 mod groups;
-mod memory;
+mod model_file;
 mod readings;
 
 use std::sync::Arc;
@@ -101,10 +101,10 @@ impl Model {
 #[wasm_bindgen]
 impl Model {
     #[wasm_bindgen(constructor)]
-    pub fn new(chunks: Vec<js_sys::Uint8Array>, kernel: Option<String>) -> Result<Model> {
+    pub fn new(file: model_file::ModelFile, kernel: Option<String>) -> Result<Model> {
         let kernel = kernel.map_or(Ok(Kernel::available()[0]), |name| Kernel::named(&name))?;
         Ok(Self {
-            classifier: Classifier::with_kernel(Bundle::parse(&memory::joined(&chunks))?, kernel)?,
+            classifier: Classifier::with_kernel(Bundle::parse(&file.0)?, kernel)?,
             kernel,
             borrowed_matcher: None,
             rules: Rules::default(),

@@ -2,7 +2,7 @@ import { readFile } from "node:fs/promises";
 import { join } from "node:path";
 import { gzipSync } from "node:zlib";
 
-import { DIST, PLAIN, TINY_MODEL, cutShort, expect, test } from "../harness/embedding.js";
+import { DIST, PLAIN, TINY_MODEL, beforeWorker, cutShort, expect, test } from "../harness/embedding.js";
 
 const GOOD = await readFile(TINY_MODEL);
 const edited = (from, to) => Buffer.from(GOOD.toString("latin1").replace(from, to), "latin1");
@@ -171,6 +171,37 @@ test("the cached copy of one's own model serves only while its host does not", a
   site.serve("tiny.claimsift", GOOD.subarray(0, -100));
   expect(await tryModel(page)).toMatch(/truncated/);
   expect(await cachedSizes(page)).toEqual([GOOD.length]);
+});
+
+test("a returning visitor who clears the site's data keeps a model that can start new workers", async ({
+  page,
+  context,
+  site,
+  stranger,
+  embed,
+}) => {
+  await embed();
+  await tryModel(page);
+  site.serve("tiny.claimsift", (response) => response.destroy());
+  await page.evaluate(async () => {
+    globalThis.classifier = await claimsift.load({ model: tiny });
+    await classifier.stored;
+  });
+  const label = () => page.evaluate((text) => classifier.label(text), PLAIN);
+  const before = await label();
+  const session = await context.newCDPSession(page);
+  await session.send("Storage.clearDataForOrigin", { origin: stranger.origin, storageTypes: "all" });
+  await expect.poll(() => page.workers().length).toBe(1);
+  await page.workers()[0].evaluate(() => void setTimeout(() => reportError(new Error("out of memory"))));
+  await expect.poll(() => page.workers().length).toBe(0);
+  expect(await label()).toEqual(before);
+});
+
+test("a blob opens in a browser that cannot read it piece by piece", async ({ page, site, embed }) => {
+  await beforeWorker(site, () => (Blob.prototype.stream = () => new ReadableStream()));
+  await embed();
+  const open = async () => failure(claimsift.load({ model: await (await fetch(tiny)).blob() }));
+  expect(await page.evaluate(open)).toBe("no failure");
 });
 
 const REFUSALS = {

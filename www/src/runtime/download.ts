@@ -1,6 +1,5 @@
 import { abortable, following } from "./errors";
 import type { Host } from "./host";
-import type { Chunks } from "./protocol";
 import { STALL_SECONDS, noteBytes, watchForStall } from "./stall";
 import { ClaimsiftError, type Progress } from "./types";
 
@@ -98,7 +97,7 @@ export async function readWithProgress(
   expected?: number,
   onProgress: (progress: Progress) => void = () => {},
   checkSize = checkModelSize,
-): Promise<Chunks> {
+): Promise<ArrayBuffer[]> {
   let total = expected ?? (Number(response.headers.get("content-length")) || undefined);
   checkSize(total ?? 0);
   const chunks = [];

@@ -47,7 +47,7 @@ async function start(host: Host, options: LoadOptions, signal: AbortSignal): Pro
   const lender = matcher === "none" ? undefined : locateModel(host, matcher ?? TWEETS, "matcher");
   const sources = checkClaims(host, claims ?? (model === TWEETS ? "builtin" : "none"));
   const build = chooseBuild(options.build);
-  const starting = startEngine(host, build, address instanceof Blob ? undefined : address.bytes, signal);
+  const starting = startEngine(host, build, signal);
   const lists = fetchLists(sources, { host, signal, onProgress: () => {} });
   const [{ source, module, link, maxTextBytes }, { info, hasMatcher, kernel, file, stored }] =
     await Promise.all([
@@ -63,7 +63,7 @@ async function start(host: Host, options: LoadOptions, signal: AbortSignal): Pro
     start: () => new Link(host, source),
     async prepare(started: Link) {
       await started.call("boot", module);
-      await started.call("open", await file, kernel);
+      await started.call("open", [await file], kernel);
     },
   };
   const pool = new Pool(link, workers, options.workers ?? Math.min(host.cores, DEFAULT_WORKERS));
@@ -86,12 +86,7 @@ async function start(host: Host, options: LoadOptions, signal: AbortSignal): Pro
   return classifier;
 }
 
-async function startEngine(
-  host: Host,
-  build: Build,
-  modelBytes: number | undefined,
-  signal: AbortSignal,
-): Promise<Engine> {
+async function startEngine(host: Host, build: Build, signal: AbortSignal): Promise<Engine> {
   const files = builds[build]!();
   const startWorker = (source: string) => {
     signal.throwIfAborted();
@@ -104,7 +99,7 @@ async function startEngine(
       fetchWorkerSource(host, files.worker, signal).then(startWorker),
       fetchModule(host, files.wasm, signal),
     ]);
-    return { source, module, link, maxTextBytes: await link.call("boot", module, modelBytes) };
+    return { source, module, link, maxTextBytes: await link.call("boot", module) };
   } catch (error) {
     if (error instanceof ClaimsiftError && !hasCode(error, "worker")) throw error;
     const remedy = "a Content Security Policy must allow blob: in worker-src";

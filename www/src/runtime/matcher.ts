@@ -6,7 +6,7 @@ import type { Pool } from "./pool";
 import type { Chunks } from "./protocol";
 import type { Settings } from "./settings";
 import { ClaimsiftError } from "./types";
-import type { Address } from "./verified-file";
+import { type Address, joined } from "./verified-file";
 
 function isUnavailable(error: unknown): error is ClaimsiftError {
   return hasCode(error, "download") || hasCode(error, "model");
@@ -53,9 +53,9 @@ export class MatcherSource {
   async #borrow(settings: Settings, fetching: Fetching): Promise<Settings> {
     if (!this.#lender) return settings;
     const open = async (chunks: Chunks) => {
-      const matcher = new Blob(chunks);
+      const matcher = await joined(chunks);
       await this.#pool.run({ settings: () => ({ matcher }), run: () => Promise.resolve() });
-      return { chunks: [matcher], matcher };
+      return { chunks: matcher, matcher };
     };
     this.#bundle ??= (await obtainModel(this.#lender, fetching, open)).matcher;
     return { ...settings, matcher: this.#bundle };

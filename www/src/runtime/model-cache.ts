@@ -2,16 +2,14 @@
  * Verified models and the built-in claims, in Cache Storage.
  * Storage may be absent, refused or full, so nothing here rejects.
  */
-import { readWithProgress } from "./download";
-import type { Chunks } from "./protocol";
 
 const CACHE = "claimsift-models-v1";
 const CHECKSUM_HEADER = "claimsift-checksum";
 
 export interface CachedModel {
   checksum: string | null;
-  /** Empty if the copy cannot be read, and so refused like any damaged one. */
-  read(): Promise<Chunks>;
+  /** Empty if the copy cannot be read, and so refused like any damaged one. Its bytes may still be on the disk. */
+  read(): Promise<Blob>;
 }
 
 async function unlessItFails<T>(use: () => Promise<T>): Promise<T | undefined> {
@@ -28,7 +26,7 @@ export async function findCached(url: URL): Promise<CachedModel | undefined> {
   return (
     response && {
       checksum: response.headers.get(CHECKSUM_HEADER),
-      read: () => readWithProgress(response).catch(() => []),
+      read: () => response.blob().catch(() => new Blob()),
     }
   );
 }

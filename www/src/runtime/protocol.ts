@@ -1,8 +1,11 @@
 /** What the page's thread and a worker say to each other. A worker has one request at a time. */
 import type { Batch, FoundClaims, Group, Kernel, ModelInfo, Result } from "./types";
 
-/** A file's bytes as they arrived. Joining a model's would take as long as its download from a fast server. */
-export type Chunks = ArrayBuffer[];
+/**
+ * A file's bytes as they arrived, or a blob that is still to be read. Joining a model's would take as long as its
+ * download from a fast server.
+ */
+export type Chunks = (ArrayBuffer | Blob)[];
 
 /** Posts as two lists of one length. An empty context stands for none. */
 export interface Texts {
@@ -37,10 +40,10 @@ export interface Judged {
 }
 
 export interface Operations {
-  /** Returns the most bytes that a text may have. `modelBytes` is the size of a model that is on its way. */
-  boot(module: WebAssembly.Module, modelBytes?: number): Promise<number>;
+  /** Returns the most bytes that a text may have. */
+  boot(module: WebAssembly.Module): Promise<number>;
   /** Chunks are moved to the worker and back, since copying a model would delay the first label. */
-  open(model: Blob | Chunks, kernel: Kernel | undefined): Promise<Opened>;
+  open(model: Chunks, kernel: Kernel | undefined): Promise<Opened>;
   /** Without a trial, any adapter that works is taken. */
   openGpu(model: Blob, trial?: Trial): Promise<void>;
   read(posts: Texts): Promise<Uint8Array>;

@@ -33,7 +33,8 @@ export async function rejudge(
   }
   const judged = (await abortable(Promise.all(parts), signal)).flat();
   const renew = async (batch: Batch, index: number): Promise<Batch> => {
-    const { results, changed: readings = latest[index]! } = judged[index] ?? (await judge(index, 1, true))[0]!;
+    const { results, changed: readings = latest[index]! } =
+      judged[index] ?? (await judge(index, 1, true))[0]!;
     encoded.set(checked[index]!, readings);
     if (results.length !== batch.results.length) {
       throw new ClaimsiftError("input", "a batch's results no longer match its readings; pass it as it came");

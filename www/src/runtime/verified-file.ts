@@ -15,8 +15,8 @@ export interface Address {
 }
 
 export interface Accepted {
-  /** What `Open` was given, which it may have moved or copied. */
-  chunks: BlobPart[];
+  /** What `Open` was given, which it may have moved or `joined`. */
+  chunks: Chunks | Blob;
 }
 
 /** Resolves once the engine has verified the bytes, and rejects with the code `model` if they are faulty. */
@@ -41,13 +41,12 @@ export async function obtainFile<Opened extends Accepted>(
   let cached = await findCached(url);
 
   const openCached = async (): Promise<Obtained<Opened> | undefined> => {
-    const chunks = await cached?.read();
+    const copy = await cached?.read();
     cached = undefined;
-    if (!chunks) return undefined;
+    if (!copy) return undefined;
     try {
-      const size = chunks.reduce((sum, chunk) => sum + chunk.byteLength, 0);
-      const opened = await open(chunks);
-      onProgress({ loaded: size, total: size });
+      const opened = await open([copy]);
+      onProgress({ loaded: copy.size, total: copy.size });
       return obtained(opened, () => true);
     } catch (error) {
       if (!hasCode(error, "model")) throw error;
@@ -75,11 +74,19 @@ export async function obtainFile<Opened extends Accepted>(
   return obtained(opened, (file) => keepCached(url, file));
 }
 
+/** Blobs are copied, since one from the cache dies when the user clears the site's data. An unreadable one is left out. */
+export async function joined(chunks: Chunks | Blob): Promise<Blob> {
+  if (chunks instanceof Blob) return chunks;
+  const bytes = async (chunk: Chunks[0]) =>
+    chunk instanceof Blob ? chunk.arrayBuffer().catch(() => "") : chunk;
+  return new Blob(await Promise.all(chunks.map(bytes)));
+}
+
 /** Making and storing the blob copies the bytes, which would hold up a first label. */
 export function obtained<Opened extends Accepted>(
   { chunks, ...opened }: Opened,
   store: (file: Blob) => boolean | Promise<boolean>,
 ): Obtained<Opened> {
-  const file = new Promise((resolve) => setTimeout(resolve, BLOB_DELAY_MS)).then(() => new Blob(chunks));
+  const file = new Promise((resolve) => setTimeout(resolve, BLOB_DELAY_MS)).then(() => joined(chunks));
   return { ...opened, file, stored: file.then(store) };
 }

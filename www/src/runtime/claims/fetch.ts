@@ -8,7 +8,7 @@ import type { Chunks, Claim } from "../protocol";
 import type { NamedFile } from "../reader/protocol";
 import { fetchReader } from "../reader/reader";
 import { ClaimsiftError, type Progress } from "../types";
-import { obtainFile } from "../verified-file";
+import { joined, obtainFile } from "../verified-file";
 import { type ListSource, checkListSize } from "./sources";
 
 export type OpenedList = { index: Blob; count: number } | { claims: Claim[]; warnings: string[] };
@@ -51,8 +51,8 @@ async function fetchList(
 ): Promise<OpenedList> {
   if (source === "builtin") {
     const open = async (chunks: Chunks) => {
-      const file = new Blob(chunks);
-      return { chunks: [file], list: await openIndex({ file, name: "the built-in list" }, withMatcher) };
+      const file = await joined(chunks);
+      return { chunks: file, list: await openIndex({ file, name: "the built-in list" }, withMatcher) };
     };
     return (await obtainFile(builtInClaims(), fetching, open)).list;
   }

@@ -4,7 +4,6 @@ import init, {
   check_claim_count,
   is_index,
   join_indexes,
-  make_room,
   max_text_bytes,
   tally_groups,
   text_keys,
@@ -13,6 +12,7 @@ import init, {
 import type { Chunks, Claim, Judged, Members, Opened, Operations, Texts, Trial } from "../protocol";
 import type { Batch, FoundClaims, Group, Kernel, ModelInfo, Result, Span } from "../types";
 import { Accelerator } from "./accelerator";
+import { readIn } from "./model-file";
 
 /** The part of a bundle's manifest that callers are told about. */
 interface Manifest extends Omit<ModelInfo, "benign" | "prevalence"> {
@@ -42,18 +42,13 @@ export class Session implements Operations {
     return this.#gpu.isOpen;
   }
 
-  async boot(module: WebAssembly.Module, modelBytes = 0): Promise<number> {
+  async boot(module: WebAssembly.Module): Promise<number> {
     await init({ module_or_path: module });
-    make_room(modelBytes);
     return max_text_bytes();
   }
 
-  async open(model: Blob | Chunks, kernel: Kernel | undefined): Promise<Opened> {
-    const chunks = model instanceof Blob ? [await model.arrayBuffer()] : model;
-    this.#model = new Model(
-      chunks.map((chunk) => new Uint8Array(chunk)),
-      kernel,
-    );
+  async open(chunks: Chunks, kernel: Kernel | undefined): Promise<Opened> {
+    this.#model = new Model(await readIn(chunks), kernel);
     const manifest = JSON.parse(this.#model.manifest()) as Manifest;
     const { about, labels, thresholds, tested_languages, reads_context } = manifest;
     const benign = labels[manifest.benign]!.name;
