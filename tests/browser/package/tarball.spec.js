@@ -47,6 +47,9 @@ const FILES = {
   "claims.js": `import { load } from "claimsift";
     const classifier = await load({ claims: ["builtin", "dam.csv", ${JSON.stringify([BRIDGE])}] });
     console.log(JSON.stringify(await classifier.label(${JSON.stringify([WELL_KNOWN, ...ABOUT_CLAIMS])})));`,
+  "blobs.js": `import { openAsBlob } from "node:fs"; import { load } from "claimsift";
+    const [model, claims] = await Promise.all([process.argv[2], "dam.csv"].map((path) => openAsBlob(path)));
+    console.log((await (await load({ model, claims })).label(${JSON.stringify(ABOUT_CLAIMS[0])})).matches[0].claim);`,
   "typed.ts": `import { ClaimSift, load, type Result } from "claimsift";
     ${WORDING}
     const results: Result[] = await (await load({ claims: ["builtin", [{ claim: "c" }]] })).label(["a", { text: "b" }]);
@@ -88,6 +91,10 @@ test("it matches claims in Node, from the built-in list, a path and rows", () =>
   const [wellKnown, ...others] = JSON.parse(run(process.execPath, "claims.js"));
   expect(wellKnown.matches[0].claim).toContain("autism");
   expect(cited(others)).toEqual(CITED);
+});
+
+test("it takes blobs of files in Node", () => {
+  expect(run(process.execPath, "blobs.js", TINY_MODEL).trim()).toBe(DAM.claim);
 });
 
 test("the manual's snippets run in Node", () => {

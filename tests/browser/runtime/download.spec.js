@@ -197,11 +197,16 @@ test("a returning visitor who clears the site's data keeps a model that can star
   expect(await label()).toEqual(before);
 });
 
-test("a blob opens in a browser that cannot read it piece by piece", async ({ page, site, embed }) => {
+test("a cached model opens in a browser that cannot read a blob piece by piece", async ({
+  page,
+  site,
+  embed,
+}) => {
   await beforeWorker(site, () => (Blob.prototype.stream = () => new ReadableStream()));
   await embed();
-  const open = async () => failure(claimsift.load({ model: await (await fetch(tiny)).blob() }));
-  expect(await page.evaluate(open)).toBe("no failure");
+  await tryModel(page);
+  site.serve("tiny.claimsift", (response) => response.destroy());
+  expect(await tryModel(page)).toBe("no failure");
 });
 
 const REFUSALS = {

@@ -31,5 +31,5 @@ export async function obtainModel<Opened extends Accepted>(
   open: Open<Opened>,
 ): Promise<Obtained<Opened>> {
   if (!(model instanceof Blob)) return obtainFile(model, fetching, open);
-  return obtained(await open([model]), () => false);
+  return obtained(await open([await model.arrayBuffer()]), () => false);
 }

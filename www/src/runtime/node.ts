@@ -30,6 +30,8 @@ const node: Host = {
   cores: availableParallelism(),
   locate: (file) => (/^(https?|file):/i.test(file) ? new URL(file) : pathToFileURL(file)),
   fetch: fetchOrRead,
+  // One from `openAsBlob` cannot leave its thread.
+  portable: async (file) => new Blob([await file.arrayBuffer()]),
   startWorker<Reply>(source: string, events: WorkerEvents<Reply>) {
     // The process's own flags, such as --input-type, do not suit this script.
     const worker = new Worker(PRELUDE + source, { eval: true, execArgv: [] });

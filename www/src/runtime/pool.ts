@@ -137,7 +137,7 @@ export class Pool {
         seat.link.end();
         this.#limit = Math.max(1, this.#seats.length - 1);
       }
-      if (hasCode(error, "worker") && !queued.retried && !this.#ended) {
+      if ((hasCode(error, "worker") || !seat.prepared) && !queued.retried && !this.#ended) {
         this.#queueOf(task).unshift({ ...queued, retried: true });
       } else {
         queued.reject(error);

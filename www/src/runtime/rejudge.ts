@@ -17,15 +17,16 @@ export async function rejudge(
 ): Promise<Batch[]> {
   const given = batches.map((batch) => batch.readings);
   const checked = await abortable(checkReadings(pool, given, settings, signal), signal);
-  const latest = checked.map((readings) => encoded.get(readings) ?? readings);
+  const latest = (readings: Uint8Array) => encoded.get(readings) ?? readings;
   // Encoding is slow, so each batch that needs it is a task of its own, which any worker may take.
   const judge = (from: number, count: number, bulk: boolean) =>
     pool.run({
       bulk,
-      onCpu: true,
+      onCpu: bulk,
       signal,
       settings: () => settings,
-      run: (link) => link.call("judge", latest.slice(from, from + count), settings.candidates ?? 0, bulk),
+      run: (link) =>
+        link.call("judge", checked.slice(from, from + count).map(latest), settings.candidates ?? 0, bulk),
     });
   const parts = [];
   for (let from = 0; from < batches.length; from += BATCHES_PER_REJUDGING) {
@@ -33,9 +34,10 @@ export async function rejudge(
   }
   const judged = (await abortable(Promise.all(parts), signal)).flat();
   const renew = async (batch: Batch, index: number): Promise<Batch> => {
-    const { results, changed: readings = latest[index]! } =
+    const before = checked[index]!;
+    const { results, changed: readings = latest(before) } =
       judged[index] ?? (await judge(index, 1, true))[0]!;
-    encoded.set(checked[index]!, readings);
+    encoded.set(before, readings);
     if (results.length !== batch.results.length) {
       throw new ClaimsiftError("input", "a batch's results no longer match its readings; pass it as it came");
     }

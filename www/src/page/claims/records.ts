@@ -96,6 +96,7 @@ export class Records<Item> {
         if (item === undefined) store.delete([this.#kind, id]);
         else store.put({ version: VERSION, id, item } satisfies Stored<Item>, [this.#kind, id]);
       }
+      store.transaction.commit();
     });
     for (const [id, item] of saving) {
       if (this.#unsaved.get(id) === item) this.#unsaved.delete(id);

@@ -57,6 +57,7 @@ async function fetchList(
     return (await obtainFile(builtInClaims(), fetching, open)).list;
   }
   const named = source instanceof URL ? await downloadList(source, fetching) : source;
+  named.file = (await fetching.host.portable?.(named.file)) ?? named.file;
   if (!(await withMatcher((link) => link.call("isIndex", named.file)))) {
     const read = await fetchReader(fetching.host, fetching.signal);
     return read({ kind: "claims", ...named });
