@@ -1,3 +1,4 @@
+use claimsift_core::bundle::LabelId;
 use serde::Serialize;
 
 use super::bootstrap::{Grouped, Resamples};
@@ -29,11 +30,21 @@ impl Alarm {
     pub fn new<'a>(answers: impl Iterator<Item = Grouped<'a, (bool, bool)>>, prevalence: f64) -> Self {
         let texts =
             Vec::from_iter(answers.map(|((suspect, yes), group)| ((suspect.into(), yes.into()), group)));
-        let confusion = Confusion::new(2, texts.iter().map(|(pair, _)| *pair));
-        let resamples = Resamples::of_labels(2, &texts, |resample| rates(resample, prevalence));
+        Self::of_labels(2, 0, &texts, prevalence)
+    }
+
+    /// Any label but `benign` is a yes. The resamples are those of the labels' own scores, so their intervals agree.
+    pub fn of_labels(
+        labels: usize,
+        benign: LabelId,
+        texts: &[Grouped<(LabelId, LabelId)>],
+        prevalence: f64,
+    ) -> Self {
+        let confusion = Confusion::new(labels, texts.iter().map(|(pair, _)| *pair));
+        let resamples = Resamples::of_labels(labels, texts, |resample| rates(resample, benign, prevalence));
         Self {
-            texts: confusion.0[0][1] + confusion.0[1][1],
-            rates: rates(&confusion, prevalence),
+            texts: texts.iter().filter(|((_, predicted), _)| *predicted != benign).count(),
+            rates: rates(&confusion, benign, prevalence),
             intervals: Rates {
                 precision: resamples.interval_where_defined(|rates| rates.precision),
                 recall: resamples.interval_where_defined(|rates| rates.recall),
@@ -45,10 +56,12 @@ impl Alarm {
     }
 }
 
-/// Of a matrix whose first label is the benign one, and whose second is the rest.
-fn rates(confusion: &Confusion, prevalence: f64) -> Rates<f64> {
+fn rates(confusion: &Confusion, benign: LabelId, prevalence: f64) -> Rates<f64> {
     let share = |part: f64, rest: f64| (part + rest > 0.0).then(|| part / (part + rest));
-    let [passed, wrong, missed, caught] = [0, 1, 2, 3].map(|cell| confusion.0[cell / 2][cell % 2] as f64);
+    let passed = confusion.0[benign][benign] as f64;
+    let wrong = confusion.support(benign) as f64 - passed;
+    let missed = confusion.0.iter().map(|row| row[benign] as f64).sum::<f64>() - passed;
+    let caught = confusion.total() as f64 - passed - wrong - missed;
     let (recall, false_alarms) = (share(caught, missed), share(wrong, passed));
     let both = recall.zip(false_alarms);
     Rates {

@@ -63,8 +63,6 @@ impl Evaluation {
         let suspect = |label: LabelId| label != benign;
         let scored: Vec<_> = judged.iter().map(|text| (text.verdict.score, suspect(text.truth))).collect();
         let top: Vec<_> = judged.iter().filter_map(|text| top_label(text)).collect();
-        let labels =
-            pairs.iter().map(|&((truth, predicted), group)| ((suspect(truth), suspect(predicted)), group));
         let flags = judged.iter().map(|text| {
             ((suspect(text.truth), text.verdict.decision == Decision::Flag), text.group.as_ref())
         });
@@ -79,7 +77,7 @@ impl Evaluation {
             calibration: Reliability::new(&scored),
             top_label_calibration: Reliability::new(&top),
             prevalence,
-            not_benign: Alarm::new(labels, prevalence),
+            not_benign: Alarm::of_labels(names.len(), benign, &pairs, prevalence),
             flag: Alarm::new(flags, prevalence),
             decisions,
             reasons: shares(reasons, judged.len()),

@@ -105,6 +105,19 @@ fn intervals_agree_with_scipys_and_do_not_depend_on_the_order_of_texts() {
 }
 
 #[test]
+fn with_two_labels_a_recall_has_one_interval_whichever_is_benign() {
+    let case = cases().into_iter().find(|case| case.sixty_fourths[0].len() == 2).unwrap();
+    let judged = case.judged();
+    for benign in [0, 1] {
+        let found = Evaluation::new(&NAMES[..2], benign, &Vec::from_iter(&judged), FEED_PREVALENCE).unwrap();
+        assert_eq!(
+            found.not_benign.intervals.recall,
+            Some(found.labelling.classes[1 - benign].intervals.recall)
+        );
+    }
+}
+
+#[test]
 fn what_one_class_cannot_tell_is_left_undefined() {
     let [case, ..] = cases();
     let mut judged = case.judged();
