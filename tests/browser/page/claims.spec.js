@@ -166,7 +166,7 @@ test("a typed claim sorts the queue, X dismisses its match, and two tabs keep bo
   await panel.add({ ...DAM, link: "javascript:alert(1)" });
   await page.getByLabel("Link to a fact-check").filter({ visible: true }).fill(DAM.link);
   await desk.button("Save").click();
-  await expect(panel.message).toHaveText("Saved the claim. 3 posts match it.");
+  await expect(panel.message).toHaveText("The claim is in use. 3 posts match it.");
   await expect(desk.texts).toHaveText([/Orna/, /Orna/, /./, /./]);
   await panel.close();
   await expect(desk.texts.first()).toBeInViewport();

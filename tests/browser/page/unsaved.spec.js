@@ -32,7 +32,8 @@ test("a claim that cannot be saved says so in its panel, and still does after a 
   const panel = new FactChecks(desk);
   await panel.open();
   await panel.add(DAM);
-  await expect(panel.message).toContainText("cannot be saved");
+  // The tiny model has no matcher, and neither message may hide the other.
+  await expect(panel.message).toContainText(/is not applied.*cannot be saved/);
   await panel.close();
   await desk.mark(POSTS[1], "y");
   await desk.stored();

@@ -41,14 +41,19 @@ async function showEffectOf(id: string, { claims, queue, list, undo }: Parts): P
   list.rewind();
   list.refresh();
   const matched = run.rows.filter(({ result }) => result.matches?.some((match) => match.id === id)).length;
-  undo.say(`Saved the claim. ${matched === 1 ? "1 post matches" : `${number(matched)} posts match`} it.`);
+  undo.say(`The claim is in use. ${matched === 1 ? "1 post matches" : `${number(matched)} posts match`} it.`);
 }
 
 export function setUpClaimsPanel(parts: Parts): void {
   const { claims, picker, queue, list, undo } = parts;
   const { library, loader } = claims;
   const dialog = byId("fact-checks", "dialog");
-  const say = (message: string): void => void (byId("claims-message").textContent = message);
+  let [said, storageFault] = ["", ""];
+  /** A failure to save stays beside whatever is said after it. */
+  const say = (message: string): void => {
+    said = message;
+    byId("claims-message").textContent = `${said} ${storageFault}`.trim();
+  };
   const report = (message: string, action?: Action): void => {
     say(message);
     // A notice with a remedy waits behind the panel.
@@ -89,7 +94,11 @@ export function setUpClaimsPanel(parts: Parts): void {
   picker.loaded.on(drawAll);
   claims.failed.on((message) => report(message, { name: "Try again", run: () => claims.retry() }));
   loader.failed.on(report);
-  notSaved.on(say);
+  notSaved.on((message) => {
+    if (message === storageFault) return;
+    storageFault = message;
+    say(said);
+  });
   undo.connect("undo-claims", "redo-claims");
   undo.said.on((message) => dialog.open && say(message));
   setUpStateView(claims, picker, queue);

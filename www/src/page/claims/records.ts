@@ -16,8 +16,22 @@ interface Stored<Item> {
 
 type Store = "claims" | "dismissals";
 
-/** With the words of the notice, for a dialog that covers it. */
+/** With the words of the notice, for a dialog that covers it. They are empty once all is saved. */
 export const notSaved = new Signal<string>();
+/** The notice of each kind of item that has unsaved changes. */
+const faults = new Map<string, string>();
+
+function setFault(kind: string, message?: string): void {
+  const topic = `records of ${kind}` as const;
+  if (message) {
+    faults.set(kind, message);
+    warn(topic, message);
+  } else {
+    faults.delete(kind);
+    dismiss(topic);
+  }
+  notSaved.emit([...faults.values()][0] ?? "");
+}
 
 export class Records<Item> {
   readonly changed = new Signal();
@@ -46,14 +60,14 @@ export class Records<Item> {
   set(id: string, item: Item | undefined): void {
     this.#hold(id, item);
     this.#unsaved.set(id, item);
-    const topic = `records of ${this.#kind}` as const;
     this.#save().then(
-      () => dismiss(topic),
+      () => setFault(this.#kind),
       (error: unknown) => {
         const effect = "They apply until you close the page.";
-        const message = `Your changes to the fact-checks cannot be saved: ${storageFault(error)}. ${effect}`;
-        warn(topic, message);
-        notSaved.emit(message);
+        setFault(
+          this.#kind,
+          `Your changes to the fact-checks cannot be saved: ${storageFault(error)}. ${effect}`,
+        );
       },
     );
     this.changed.emit();
