@@ -32,7 +32,7 @@ impl Classifier {
                 || (is_near && full.decision != Decision::Pass);
             verdict = if matters { full } else { Verdict { candidates: full.candidates, ..verdict } };
         }
-        if !is_near && self.needs_claims(reading, rules)? {
+        if !is_near && rules.candidates > 0 && rules.claims.is_some() {
             verdict.candidates = self.judge_in_full(reading, rules)?.candidates;
         }
         Ok(verdict)

@@ -41,7 +41,7 @@ impl PackedLinear {
         let weights = match &layer.weights {
             Weights::Wide(values) => {
                 let rows = values.chunks(inputs).map(|row| row.iter().copied());
-                PackedWeights::Wide(interleave::<V, _>(rows, inputs))
+                PackedWeights::Wide(interleave(rows, inputs, panel))
             }
             Weights::Narrow(narrow) => {
                 finish.iter_mut().zip(&narrow.scales).for_each(|([scale, _], &stored)| *scale = stored);
@@ -51,7 +51,7 @@ impl PackedLinear {
                 }
                 let rows = cast_slice(&narrow.values).chunks(inputs).map(offset_words);
                 PackedWeights::Narrow {
-                    words: interleave::<V, _>(rows, shifts_and_gains.len()),
+                    words: interleave(rows, shifts_and_gains.len(), panel),
                     shifts_and_gains,
                     lengths: if V::SHORT_SUMS {
                         weight_lengths(&narrow.values, inputs, panel)
@@ -73,19 +73,15 @@ fn offset_words(row: &[u8]) -> impl Iterator<Item = u32> {
     whole.iter().copied().chain(last).map(offset)
 }
 
-fn interleave<V: Vector, T: Copy + Default>(
+fn interleave<T: Copy + Default>(
     rows: impl ExactSizeIterator<Item = impl Iterator<Item = T>>,
     depth: usize,
+    panel: usize,
 ) -> Vec<T> {
-    let mut packed = vec![T::default(); rows.len().next_multiple_of(V::PANEL) * depth];
+    let mut packed = vec![T::default(); rows.len().next_multiple_of(panel) * depth];
     for (output, row) in rows.enumerate() {
-        fill_column::<V, T>(&mut packed[output / V::PANEL * V::PANEL * depth + output % V::PANEL..], row);
+        let column = &mut packed[output / panel * panel * depth + output % panel..];
+        row.enumerate().for_each(|(step, weight)| column[step * panel] = weight);
     }
     packed
-}
-
-/// A browser swaps in optimised code only between calls, so each call does little.
-#[inline(never)]
-fn fill_column<V: Vector, T>(column: &mut [T], row: impl Iterator<Item = T>) {
-    row.enumerate().for_each(|(step, weight)| column[step * V::PANEL] = weight);
 }
