@@ -23,6 +23,12 @@ function tryModel(page, model) {
   );
 }
 
+/** After this only the cached copy of the tiny model can serve. */
+async function cacheAndCutOff(page, site) {
+  await tryModel(page);
+  site.serve("tiny.claimsift", (response) => response.destroy());
+}
+
 function cachedSizes(page) {
   return page.evaluate(async () => {
     const responses = await (await caches.open("claimsift-models-v1")).matchAll();
@@ -165,8 +171,7 @@ test("the cached copy of one's own model serves only while its host does not", a
   embed,
 }) => {
   await embed();
-  await tryModel(page);
-  site.serve("tiny.claimsift", (response) => response.destroy());
+  await cacheAndCutOff(page, site);
   expect(await tryModel(page)).toBe("no failure");
   site.serve("tiny.claimsift", GOOD.subarray(0, -100));
   expect(await tryModel(page)).toMatch(/truncated/);
@@ -181,8 +186,7 @@ test("a returning visitor who clears the site's data keeps a model that can star
   embed,
 }) => {
   await embed();
-  await tryModel(page);
-  site.serve("tiny.claimsift", (response) => response.destroy());
+  await cacheAndCutOff(page, site);
   await page.evaluate(async () => {
     globalThis.classifier = await claimsift.load({ model: tiny });
     await classifier.stored;
@@ -204,8 +208,7 @@ test("a cached model opens in a browser that cannot read a blob piece by piece",
 }) => {
   await beforeWorker(site, () => (Blob.prototype.stream = () => new ReadableStream()));
   await embed();
-  await tryModel(page);
-  site.serve("tiny.claimsift", (response) => response.destroy());
+  await cacheAndCutOff(page, site);
   expect(await tryModel(page)).toBe("no failure");
 });
 
